@@ -1,0 +1,20 @@
+import pytest
+from hypothesis import settings
+
+from tests.dbt_project import DbtProject
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def sort_cache(tmp_path, monkeypatch):
+    """Keeps every test out of the user's own cache."""
+    folder = tmp_path / "sort_cache"
+    monkeypatch.setenv("BERTSORT_CACHE_DIR", str(folder))
+    return folder
+
+
+@pytest.fixture
+def project(tmp_path):
+    return DbtProject(tmp_path / "shop")

@@ -1,0 +1,69 @@
+"""A user's dbt project in a scratch folder, run by the real dbt."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import yaml
+
+REPOSITORY = Path(__file__).parent.parent
+SMALL_MODEL = "distilbert/distilroberta-base"
+
+
+class DbtProject:
+    def __init__(self, folder, link_package=True):
+        self.folder = Path(folder)
+        self.database = self.folder / "warehouse.duckdb"
+        self.env = {
+            **os.environ,
+            "DO_NOT_TRACK": "1",
+            "BERTSORT_CACHE_DIR": str(self.folder / "sort_cache"),
+        }
+        self.write_yaml(
+            "dbt_project.yml",
+            {"name": "shop", "profile": "shop", "model-paths": ["models", "python_models"]},
+        )
+        self.write_profile()
+        if link_package:
+            package = self.folder / "dbt_packages" / "bertsort_sql"
+            package.mkdir(parents=True)
+            for name in ("dbt_project.yml", "macros"):
+                (package / name).symlink_to(REPOSITORY / name)
+
+    def write(self, path, text):
+        file = self.folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8")
+
+    def write_yaml(self, path, content):
+        self.write(path, yaml.safe_dump(content))
+
+    def write_profile(self, plugin=None):
+        """`plugin` is the plugin's settings, or None for a profile without the plugin."""
+        output = {"type": "duckdb", "path": str(self.database), "threads": 4}
+        if plugin is not None:
+            output["plugins"] = [{"module": "bertsort_sql.plugin", "config": plugin}]
+        self.write_yaml("profiles.yml", {"shop": {"target": "dev", "outputs": {"dev": output}}})
+
+    def start(self, *arguments):
+        return subprocess.Popen(
+            [Path(sys.executable).with_name("dbt"), "--no-use-colors", *arguments],
+            cwd=self.folder,
+            env=self.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+
+    def dbt(self, *arguments, succeeds=True):
+        """Run dbt, check that it ends as expected, and return all that it printed."""
+        process = self.start(*arguments)
+        output, _ = process.communicate()
+        assert (process.returncode == 0) == succeeds, output
+        return output
+
+    def query(self, sql, parameters=None):
+        with duckdb.connect(self.database) as connection:
+            return connection.execute(sql, parameters).fetchall()
