@@ -1,0 +1,92 @@
+"""What a dbt Python model calls to fit a weights table, or to score rows with one."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import duckdb
+
+from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.dictionary_duckdb.train import train
+from bertsort_sql.dictionary_duckdb.weights_table import NO_ROWS
+from bertsort_sql.errors import SettingsError
+from bertsort_sql.sql_text import identifier, literal
+
+
+def train_dictionary(
+    dbt: Any,
+    session: duckdb.DuckDBPyConnection,
+    rows: duckdb.DuckDBPyRelation,
+    meta: Mapping[str, Any] | None,
+) -> duckdb.DuckDBPyRelation:
+    """Learn one weight for each ID, and return the weights table for the model to store.
+
+    `meta` is the model's `dbt.config.get("meta")`, with the settings under `bertsort`. The stored
+    table is only read: dbt replaces it whole, so a run that fails leaves it as it was.
+    """
+    name = _model_name(dbt)
+    settings = _settings(meta, name)
+    if dbt.is_incremental:
+        raise SettingsError(
+            f"{name} is incremental, which would append one weights table to another. Use "
+            "materialized='table'; the 'watermark' setting makes it learn from new rows only."
+        )
+    previous = _stored_table(dbt, session)
+    if _is_empty_run():
+        return session.sql(NO_ROWS) if previous is None else previous
+    if _wants_refit({name, dbt.this.identifier}):
+        previous = None
+    return train(session, _as_relation(session, rows), settings, previous, name)
+
+
+def _settings(meta: Mapping[str, Any] | None, name: str) -> DictionarySettings:
+    given = meta.get("bertsort") if isinstance(meta, Mapping) else None
+    if not isinstance(given, Mapping):
+        raise SettingsError(
+            f"{name} has no settings. In its YAML, put target, ids and fold_key under config: "
+            'meta: bertsort:, and pass dbt.config.get("meta") to train_dictionary.'
+        )
+    return DictionarySettings.parse(given, f"meta.bertsort of {name}")
+
+
+def _as_relation(session: duckdb.DuckDBPyConnection, rows: Any) -> duckdb.DuckDBPyRelation:
+    """A model may have turned its ref into a pandas or Arrow table on the way."""
+    return rows if isinstance(rows, duckdb.DuckDBPyRelation) else session.from_arrow(rows)
+
+
+def _stored_table(dbt: Any, session: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation | None:
+    # Asked of the catalogue, so that no other failure can pass for a first run.
+    parts = (dbt.this.database, dbt.this.schema, dbt.this.identifier)
+    wanted = ", ".join(f"lower({literal(part)})" for part in parts)
+    exists = session.execute(f"""
+        select 1 from information_schema.tables
+        where (lower(table_catalog), lower(table_schema), lower(table_name)) = ({wanted})
+    """).fetchall()
+    return session.sql(f"from {'.'.join(map(identifier, parts))}") if exists else None
+
+
+# dbt hands a Python model neither its flags, nor its vars, nor its own name. On DuckDB the model
+# runs inside dbt's process, where these three functions can ask.
+
+
+def _model_name(dbt: Any) -> str:
+    from dbt_common.events.contextvars import get_node_info
+
+    return get_node_info().get("node_name") or dbt.this.identifier
+
+
+def _is_empty_run() -> bool:
+    from dbt.flags import get_flags
+
+    return bool(getattr(get_flags(), "EMPTY", False))
+
+
+def _wants_refit(names: set[str]) -> bool:
+    from dbt.flags import get_flags
+
+    refit = (getattr(get_flags(), "VARS", None) or {}).get("bertsort_refit") or False
+    if isinstance(refit, bool):
+        return refit
+    listed = [refit] if isinstance(refit, str) else refit
+    if not isinstance(listed, list):
+        raise SettingsError(f"bertsort_refit is {refit!r}: give true, or a list of model names.")
+    return any(name in listed for name in names)

@@ -1,0 +1,95 @@
+"""One run of learning, the first or a later one.
+
+1. Find each ID column's shrinkage with no network.
+2. Train the network and the dictionary jointly, under that shrinkage.
+3. Hold the network still, tune the shrinkage again, and solve for the weights: without each fold
+   in turn, and with every row.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bertsort_sql.dictionary.comparison import Scorer, compare
+from bertsort_sql.dictionary.crossfit import added_to, crossfit
+from bertsort_sql.dictionary.id_weights import HELD_OUT_PRECISION, PRECISION, IdWeights
+from bertsort_sql.dictionary.model import Metric, Model
+from bertsort_sql.dictionary.rows import Chunk, Rows
+from bertsort_sql.dictionary.survey import count_ids, learn_scales
+from bertsort_sql.errors import DataError
+from bertsort_sql.progress import warn
+
+_ROUGH_SWEEPS = 3
+_INPUT_SWEEPS = 8
+
+
+def fit(model: Model, rows: Rows) -> list[Metric]:
+    """Teach `model` these rows, in place. Its columns must already have room for their IDs."""
+    learn_scales(model, rows)
+    if model.settings.uses_network:
+        metrics = _fit_with_network(model, rows)
+    else:
+        metrics = _fit_weights_alone(model, rows)
+    count_ids(model, rows)
+    metrics += compare(model, rows, scorer(model))
+    for name, column in zip(model.settings.ids, model.columns, strict=True):
+        _check(name, column)
+        metrics += [Metric("shrinkage", column.shrinkage, name), Metric("ids", column.n_ids, name)]
+    model.runs += 1
+    return metrics
+
+
+def scorer(model: Model) -> Scorer:
+    if not model.settings.uses_network:
+        return lambda _, effects: effects.sum(axis=1) + model.task.base
+    from bertsort_sql.dictionary.network import Network
+
+    return Network(model).scores
+
+
+def _fit_weights_alone(model: Model, rows: Rows, **limits: int) -> list[Metric]:
+    base = np.array([model.task.base])
+    return crossfit(model, rows, added_to(lambda _: base, model.task), **limits)
+
+
+def _fit_with_network(model: Model, rows: Rows) -> list[Metric]:
+    from bertsort_sql.dictionary.joint_training import JointTrainer
+    from bertsort_sql.dictionary.network import Network, one_thread
+
+    if not model.runs:
+        _guess_shrinkage(model, rows)
+    with one_thread():
+        metrics = JointTrainer(model, rows).train()
+        network = Network(model)
+        if model.settings.placement == "input":
+            return metrics + crossfit(model, rows, network.respond, _INPUT_SWEEPS)
+
+        def scored(chunk: Chunk) -> Chunk:
+            # From here on the network's score stands in for the features.
+            offsets = network.scores(chunk, np.zeros((chunk.size, 1, model.task.n_outputs)))
+            return chunk._replace(numeric=offsets, nominal=chunk.nominal[:, :0])
+
+        with rows.map(scored) as scored_rows:
+            respond = added_to(lambda chunk: chunk.numeric, model.task)
+            return metrics + crossfit(model, scored_rows, respond)
+
+
+def _guess_shrinkage(model: Model, rows: Rows) -> None:
+    shape = (model.settings.folds, model.task.n_outputs)
+    trial = replace(model, columns=[IdWeights.blank(each.n_ids, *shape) for each in model.columns])
+    _fit_weights_alone(trial, rows, max_sweeps=_ROUGH_SWEEPS)
+    for column, tried in zip(model.columns, trial.columns, strict=True):
+        column.shrinkage = tried.shrinkage
+
+
+def _check(name: str, column: IdWeights) -> None:
+    if not np.isfinite(column.weights).all():
+        raise DataError(f"The weights of '{name}' diverged. Set a larger shrinkage for it.")
+    evidence = column.evidence
+    if not np.any((evidence[PRECISION] > 0) & (evidence[HELD_OUT_PRECISION] > 0)):
+        warn(
+            f"no value of '{name}' occurs in two folds, so every training row gets a weight of 0. "
+            "Either it never repeats, or fold_key keeps all of an ID's rows together."
+        )
+    elif np.isinf(column.shrinkage):
+        warn(f"'{name}' does not help to predict the target, so this run set its weights to 0.")

@@ -1,0 +1,88 @@
+"""One ID column's weights, the evidence behind them, and the choice of their shrinkage.
+
+A column is fitted once for each fold, without that fold's rows, and once more with every row.
+These are its "copies", the full one last. In each, an ID adds `centre + weight` to a row's score.
+The centre is not shrunk, so a weight of 0 stands for a typical ID, which suits an unseen one.
+
+Near the current weights, the loss of an ID's rows is a parabola in what the ID adds, `e`:
+`precision * e**2 / 2 - pull * e`. Those two sums over rows are all that must be remembered of
+them. Later rows add to the sums, which is online learning. The same two sums over the fold that
+a copy leaves out give its cross-validated loss under any shrinkage, with no pass over the rows.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+PULL, PRECISION, HELD_OUT_PULL, HELD_OUT_PRECISION = range(4)
+
+# Strongest first, so that a tie goes to the more cautious fit. Infinity makes every weight 0.
+SHRINKAGES = np.array([np.inf, *2 ** np.arange(13, -4.5, -0.5)])
+_NEARBY = 4
+_TUNING_CELLS = 500_000
+_LEAST_SHRINKAGE = 1e-6
+
+
+@dataclass
+class IdWeights:
+    n_rows: np.ndarray  # (IDs,)
+    weights: np.ndarray  # (IDs, copies, outputs)
+    evidence: np.ndarray  # (4, IDs, copies, outputs): PULL and the rest
+    moments: np.ndarray  # (2, IDs, outputs): Adam's, from training beside the network
+    tallies: np.ndarray  # (2, IDs, outputs): rows and summed outcomes, for the target encoding
+    centre: np.ndarray  # (copies, outputs)
+    shrinkage: float = np.inf
+
+    @classmethod
+    def blank(cls, n_ids: int, n_folds: int, n_outputs: int) -> Self:
+        shape = (n_ids, n_folds + 1, n_outputs)
+        return cls(
+            n_rows=np.zeros(n_ids, dtype=np.int64),
+            weights=np.zeros(shape),
+            evidence=np.zeros((4, *shape)),
+            moments=np.zeros((2, n_ids, n_outputs)),
+            tallies=np.zeros((2, n_ids, n_outputs)),
+            centre=np.zeros(shape[1:]),
+        )
+
+    @property
+    def n_ids(self) -> int:
+        return len(self.n_rows)
+
+    def effects(self, ids: np.ndarray) -> np.ndarray:
+        """What these IDs add, as (rows, copies, outputs)."""
+        return self.weights.take(ids, axis=0) + self.centre
+
+
+def solve(evidence: np.ndarray, shrinkage: float) -> tuple[np.ndarray, np.ndarray]:
+    """The centre and weights that minimise the loss plus `shrinkage * weight**2 / 2` an ID."""
+    pull, precision = evidence[PULL], evidence[PRECISION]
+    variance = 1 / max(shrinkage, _LEAST_SHRINKAGE)
+    discount = 1 / (1 + variance * precision)
+    centre = (discount * pull).sum(axis=0) / np.maximum((discount * precision).sum(axis=0), 1e-300)
+    return centre, variance * discount * (pull - precision * centre)
+
+
+def tune_shrinkage(evidence: np.ndarray, near: float | None = None) -> float:
+    """The shrinkage with the least cross-validated loss.
+
+    `near` confines the search, since a classifier's parabolas hold only close to where they were
+    measured.
+    """
+    candidates = SHRINKAGES
+    if near is not None:
+        place = int(np.count_nonzero(near < SHRINKAGES))
+        candidates = SHRINKAGES[max(0, place - _NEARBY) : place + _NEARBY + 1]
+    stride = 1 + evidence[PULL].size // _TUNING_CELLS
+    folds = np.ascontiguousarray(evidence[:, ::stride, :-1])
+    losses = np.array([_held_out_loss(folds, shrinkage) for shrinkage in candidates])
+    rounding = 1e-9 * folds[HELD_OUT_PRECISION].sum()
+    return float(candidates[np.argmax(losses <= losses.min() + rounding)])
+
+
+def _held_out_loss(evidence: np.ndarray, shrinkage: float) -> float:
+    centre, weights = solve(evidence, shrinkage)
+    effects = centre + weights
+    slope = evidence[HELD_OUT_PRECISION] * effects / 2 - evidence[HELD_OUT_PULL]
+    return float((slope * effects).sum())

@@ -1,0 +1,25 @@
+"""An ID's canonical text and a row's fold, as SQL.
+
+The macros `id_text` and `hash_bucket` say the same in Jinja, and a test holds the two together.
+Stored tables depend on both, so neither may ever change.
+"""
+
+
+def id_text(column: str) -> str:
+    """Numbers lose their type (2, 2.0 and 2.00 are '2'); text stays as it is ('007')."""
+    as_double = f"try_cast({column} as double)"
+    return f"""case
+        when typeof({column}) in ('FLOAT', 'DOUBLE')
+            and abs({as_double}) < 1e38 and {as_double} = floor({as_double})
+            then cast(cast({as_double} as hugeint) as varchar)
+        when typeof({column}) like 'DECIMAL(%)' and contains(cast({column} as varchar), '.')
+            then rtrim(rtrim(cast({column} as varchar), '0'), '.')
+        when typeof({column}) = 'TIMESTAMP WITH TIME ZONE'
+            then cast(make_timestamp(epoch_us(try_cast({column} as timestamptz))) as varchar)
+        else cast({column} as varchar) collate "binary"
+    end"""
+
+
+def hash_bucket(text: str, n_buckets: int) -> str:
+    """The first 32 bits of the text's MD5, modulo `n_buckets`. NULL counts as ''."""
+    return f"cast('0x' || substr(md5(coalesce({text}, '')), 1, 8) as bigint) % {n_buckets}"

@@ -1,0 +1,186 @@
+"""Decide what a run has to learn, learn it, and build the next weights table."""
+
+import math
+import time
+
+import duckdb
+
+from bertsort_sql.dictionary.features import Features
+from bertsort_sql.dictionary.fit import fit
+from bertsort_sql.dictionary.id_weights import IdWeights
+from bertsort_sql.dictionary.model import Metric, Model
+from bertsort_sql.dictionary.rows import SpooledRows
+from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.dictionary_duckdb.details import Details, Encoding, stable_filter_columns
+from bertsort_sql.dictionary_duckdb.scratch import Scratch
+from bertsort_sql.dictionary_duckdb.training_rows import Census, TrainingRows
+from bertsort_sql.dictionary_duckdb.weights_table import StoredWeights, WeightsWriter
+from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.progress import report, warn
+from bertsort_sql.sql_text import literal
+
+
+def train(
+    session: duckdb.DuckDBPyConnection,
+    source: duckdb.DuckDBPyRelation,
+    settings: DictionarySettings,
+    previous: duckdb.DuckDBPyRelation | None = None,
+    name: str = "id_weights",
+) -> duckdb.DuckDBPyRelation:
+    """The weights table that follows `previous`: `previous` itself, if there is nothing to learn.
+
+    Nothing is written outside temporary tables. `name` is for messages.
+    """
+    with Scratch(session) as scratch:
+        stored = None if previous is None else StoredWeights.open(scratch, previous)
+        if previous is not None and stored is not None and settings.freeze:
+            report(f"{name} is frozen: keeping the stored weights")
+            return previous
+
+        # Only an online fit builds on the stored one.
+        online = stored if stored and stored.details.settings.watermark else None
+        if online:
+            _check_settings(online.details.settings, settings, name)
+        rows = TrainingRows(scratch, source, settings, online.watermark if online else None)
+        census = rows.census()
+        late = max(0, census.old - online.details.rows_seen) if online else 0
+        if late:
+            warn(
+                f"{name}: {late:,} late rows are not past the watermark ({settings.watermark} = "
+                f"{online and online.watermark}) and are not learned. A refit takes them in."
+            )
+        if previous is not None and stored and _has_nothing_new(stored, settings, census):
+            report(f"{name}: no new rows, keeping the stored weights")
+            return previous
+
+        _check_census(census, settings, name)
+        return session.table(_learn(scratch, rows, settings, census, late, online, name))
+
+
+def _check_settings(earlier: DictionarySettings, settings: DictionarySettings, name: str) -> None:
+    if changes := settings.structural_changes(earlier):
+        described = "; ".join(
+            f"{each} was {getattr(earlier, each)!r} and is now {getattr(settings, each)!r}"
+            for each in changes
+        )
+        raise SettingsError(
+            f"{name} has learned online under other settings: {described}. Change them back, "
+            f"or start afresh with --vars '{{bertsort_refit: [{name}]}}'."
+        )
+
+
+def _has_nothing_new(stored: StoredWeights, settings: DictionarySettings, census: Census) -> bool:
+    details = stored.details
+    if details.settings.watermark:
+        return census.new == 0
+    return details.settings == settings and details.fingerprint == census.fingerprint
+
+
+def _check_census(census: Census, settings: DictionarySettings, name: str) -> None:
+    if census.new == 0:
+        cause = (
+            f"the target '{settings.target}' is NULL in all {census.skipped:,} of them"
+            if census.skipped
+            else f"none meets 'where' ({settings.where})"
+        )
+        raise DataError(f"There are no rows to train on: {cause}. Check 'target' and 'where'.")
+    if settings.watermark and census.watermark is None:
+        raise DataError(
+            f"The watermark '{settings.watermark}' is NULL in every training row. "
+            "Name a column that grows as rows arrive."
+        )
+    if census.skipped:
+        warn(f"{name}: skipping {census.skipped:,} rows whose target '{settings.target}' is NULL")
+
+
+def _learn(
+    scratch: Scratch,
+    rows: TrainingRows,
+    settings: DictionarySettings,
+    census: Census,
+    late: int,
+    online: StoredWeights | None,
+    name: str,
+) -> str:
+    started = time.perf_counter()
+    rows.check_numbers()
+    id_tables = [_number_ids(scratch, rows, *each, online) for each in enumerate(settings.ids)]
+    n_ids = [scratch.all(f"select count(*) from {table}")[0][0] for table in id_tables]
+    if online:
+        model = online.model(n_ids)
+        model.settings = settings
+        rows.check_target(model.task)
+        online.load_ids(model, id_tables)
+    else:
+        task = rows.infer_task()
+        columns = [IdWeights.blank(count, settings.folds, task.n_outputs) for count in n_ids]
+        model = Model(settings, task, Features.blank(len(settings.nominal)), columns)
+    rows.add_levels(model.features)
+
+    report(f"{name}: learning from {census.new:,} rows ({model.task.kind}, {sum(n_ids):,} IDs)")
+    with SpooledRows(rows.chunks(model, id_tables)) as spooled:
+        metrics = fit(model, spooled)
+    _report_comparison(name, metrics)
+    metrics += [
+        Metric("rows_trained", census.new),
+        Metric("rows_skipped", census.skipped),
+        Metric("rows_late", late),
+        Metric("seconds", time.perf_counter() - started),
+    ]
+
+    details = Details(
+        encoding=_encoding(model, rows, online),
+        settings=settings,
+        task=model.task,
+        features=model.features,
+        centres=[column.centre.tolist() for column in model.columns],
+        shrinkages=[None if math.isinf(c.shrinkage) else c.shrinkage for c in model.columns],
+        validation_fold=model.validation_fold,
+        runs=model.runs,
+        rows_seen=census.old + census.new,
+        fingerprint=census.fingerprint,
+    )
+    writer = WeightsWriter(scratch.session, model.runs)
+    writer.add_weights(model, id_tables)
+    writer.add_metrics(metrics, online)
+    writer.add_model(model, details, census.watermark)
+    return writer.table
+
+
+def _number_ids(
+    scratch: Scratch, rows: TrainingRows, position: int, name: str, online: StoredWeights | None
+) -> str:
+    """A table that gives each stored or new ID a code, so that no ID's text enters Python."""
+    found = f"""select distinct id_{position} as text, null::bigint as n_rows,
+        null::timestamp as fitted_at from {rows.view}"""
+    if online:
+        found += f"""
+        union all select id, n_rows, fitted_at from {online.view} where id_column = {literal(name)}"""
+    return scratch.table(f"""
+        select text, row_number() over (order by text nulls last) - 1 as code,
+            max(n_rows) as stored_rows, max(fitted_at) as stored_at
+        from ({found}) group by text order by code""")
+
+
+def _encoding(model: Model, rows: TrainingRows, online: StoredWeights | None) -> Encoding:
+    settings = model.settings
+    condition = settings.where
+    if online and online.details.encoding.filter != condition:
+        condition = None  # Earlier runs learned from rows that it may not describe.
+    read = stable_filter_columns(condition) if condition else None
+    return Encoding(
+        columns=list(settings.ids),
+        classes=model.task.classes if model.task.kind == "multiclass" else [],
+        target=settings.target,
+        fold_key=settings.fold_key,
+        filter=None if read is None else condition,
+        filter_columns=read or [],
+        watermark_column=settings.watermark,
+        watermark_type=rows.columns.type_of(settings.watermark) if settings.watermark else None,
+    )
+
+
+def _report_comparison(name: str, metrics: list[Metric]) -> None:
+    losses = [f"{m.subject} {m.value:.5g}" for m in metrics if m.metric == "comparison_loss"]
+    if losses:
+        report(f"{name}: validation loss with {', '.join(losses)}")

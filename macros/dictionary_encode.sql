@@ -1,0 +1,11 @@
+{% macro dictionary_encode(relation, columns, weights, fold_key, trained=none, classes=none, suffix='_weight') %}
+    {{ return(adapter.dispatch('dictionary_encode', 'bertsort_sql')(relation, columns, weights, fold_key, trained, classes, suffix)) }}
+{% endmacro %}
+
+{% macro default__dictionary_encode(relation, columns, weights, fold_key, trained, classes, suffix) %}
+    {% set fitted = {
+        'argument': 'weights', 'relation': weights,
+        'value': 'weight', 'fold_values': 'fold_weights', 'has_prior': false,
+    } %}
+    {{ return(bertsort_sql._cross_fitted_encoding('dictionary_encode', relation, columns, fitted, fold_key, trained, classes, suffix)) }}
+{% endmacro %}

@@ -1,0 +1,87 @@
+{#- The query behind dictionary_encode and target_encode. `fitted` describes the fitted table:
+    the `argument` that names it, its `relation`, its `value` and `fold_values` columns, and
+    whether it `has_prior` rows for unseen IDs, which otherwise get 0. -#}
+{% macro _cross_fitted_encoding(caller_name, relation, columns, fitted, fold_key, trained, classes, suffix) %}
+    {%- if fold_key is undefined or not (fold_key is none or fold_key is string) -%}
+        {%- do bertsort_sql._encoder_error(caller_name,
+            "fold_key is required, so that no target leaks by accident. For training rows, name the "
+            ~ "column that the fit used (fold_key='sale_id'). For new rows only, pass fold_key=none.") -%}
+    {%- endif -%}
+    {%- set columns = bertsort_sql._checked_columns(caller_name, relation, columns, also=[fold_key]) -%}
+    {%- set fit = bertsort_sql._fit_details(caller_name, fitted.argument, fitted.relation, [fitted.value, fitted.fold_values]) -%}
+    {%- do bertsort_sql._check_fit_matches(caller_name, fit, fitted.relation, columns, fold_key, classes) -%}
+    {%- set classes = bertsort_sql._level_texts(classes) if classes else (fit.classes if fit else []) -%}
+    {%- set names = bertsort_sql._output_names(caller_name, relation, columns, suffix, classes) -%}
+    {%- set outputs = classes or [none] -%}
+
+    {%- set out_of_fold = fold_key is not none -%}
+    {%- if out_of_fold -%}
+        {%- set is_trained = bertsort_sql._is_trained_row(caller_name, relation, fitted.relation, fit, trained) -%}
+        {%- set key_text = bertsort_sql._id_text('bertsort_rows.' ~ bertsort_sql._identifier(fold_key)) -%}
+    {%- endif %}
+select
+    bertsort_rows.*
+    {%- for column in columns %}
+    {%- set position = loop.index0 %}
+    {%- for class in outputs %}
+    {%- set output = loop.index0 %},
+    coalesce(
+        {%- for source in ['bertsort_' ~ position] + (['bertsort_prior'] if fitted.has_prior else []) %}
+        {%- if out_of_fold %}
+        case when {{ is_trained }}
+            then {{ bertsort_sql._fold_value(source ~ '.bertsort_folds_' ~ output, key_text) }}
+        end,
+        {%- endif %}
+        {{ source }}.bertsort_value_{{ output }},
+        {%- endfor %}
+        {{ 'null' if fitted.has_prior else '0' }}
+    ) as {{ names[position][output] }}
+    {%- endfor %}
+    {%- endfor %}
+from (select * from {{ relation }}) as bertsort_rows
+{%- for column in columns %}
+left join (
+    select id as bertsort_id, {{ bertsort_sql._pivot_classes(fitted, outputs, out_of_fold) }}
+    from {{ fitted.relation }}
+    where lower(id_column) = lower({{ bertsort_sql._literal(column) }})
+    group by id
+) as bertsort_{{ loop.index0 }}
+    on {{ bertsort_sql._same_id('bertsort_' ~ loop.index0 ~ '.bertsort_id', 'bertsort_rows.' ~ bertsort_sql._identifier(column)) }}
+{%- endfor %}
+{%- if fitted.has_prior %}
+cross join (
+    select {{ bertsort_sql._pivot_classes(fitted, outputs, out_of_fold) }}
+    from {{ fitted.relation }}
+    where kind = 'prior'
+) as bertsort_prior
+{%- endif %}
+{% endmacro %}
+
+
+{% macro _pivot_classes(fitted, outputs, out_of_fold) %}
+    {%- for class in outputs -%}
+        {%- set chosen = 'class is null' if class is none else 'class = ' ~ bertsort_sql._literal(class) %}
+        max({{ fitted.value }}) filter (where {{ chosen }}) as bertsort_value_{{ loop.index0 }}
+        {%- if out_of_fold %},
+        max({{ fitted.fold_values }}) filter (where {{ chosen }}) as bertsort_folds_{{ loop.index0 }}
+        {%- endif %}{{ ',' if not loop.last }}
+    {%- endfor -%}
+{% endmacro %}
+
+
+{% macro _check_fit_matches(caller_name, fit, fitted, columns, fold_key, classes) %}
+    {% if not fit %}{{ return(none) }}{% endif %}
+    {% do bertsort_sql._check_fitted_columns(caller_name, fit, fitted, columns) %}
+    {% if fold_key is not none and not fit.fold_key %}
+        {% do bertsort_sql._encoder_error(caller_name, fitted.identifier ~ " was fitted without folds. "
+            ~ "Give its model a fold_key, or pass fold_key=none here.") %}
+    {% elif fold_key is not none and fold_key | lower != fit.fold_key | lower %}
+        {% do bertsort_sql._encoder_error(caller_name, "fold_key is '" ~ fold_key ~ "', but "
+            ~ fitted.identifier ~ " was trained with '" ~ fit.fold_key ~ "', and other folds would leak "
+            ~ "the target. Pass fold_key='" ~ fit.fold_key ~ "', or none for new rows.") %}
+    {% endif %}
+    {% for class in bertsort_sql._level_texts(classes or []) if class not in fit.classes %}
+        {% do bertsort_sql._encoder_error(caller_name, fitted.identifier ~ " has no class '" ~ class
+            ~ "'. Choose from " ~ fit.classes ~ ", or leave classes out.") %}
+    {% endfor %}
+{% endmacro %}

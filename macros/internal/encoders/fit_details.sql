@@ -1,0 +1,42 @@
+{#- The newest format of the encoders' fitted tables that these macros read, and the one they write. -#}
+{% macro _encoder_format_version() %}{{ return(1) }}{% endmacro %}
+
+
+{#- What a fitted table says of its own fit. None where it cannot be asked: while parsing, in a unit
+    test, before its first build, or when --empty left it without rows. -#}
+{% macro _fit_details(caller_name, argument, fitted, expected_columns) %}
+    {% if fitted is undefined or fitted is none %}
+        {% do bertsort_sql._encoder_error(caller_name, argument ~ " is required: pass the ref() of the fitted table.") %}
+    {% endif %}
+    {% if execute and model.resource_type != 'unit_test' and (fitted is string or fitted.is_cte) %}
+        {% do bertsort_sql._encoder_error(caller_name, argument ~ " must be the ref() or source() of "
+            ~ "a table or view, not text or an ephemeral model: its fit could not be checked.") %}
+    {% endif %}
+    {% set found = bertsort_sql._built_columns(fitted) %}
+    {% if found is none %}{{ return(none) }}{% endif %}
+
+    {% if 'format_version' in found %}
+        {% set version = run_query('select max(format_version) from ' ~ fitted.render())[0][0] %}
+        {% if version is not none and version > bertsort_sql._encoder_format_version() %}
+            {% do bertsort_sql._encoder_error(caller_name, fitted.identifier ~ " has format " ~ version
+                ~ ", but these macros read up to " ~ bertsort_sql._encoder_format_version() ~ ". Upgrade "
+                ~ "them: set bertsort_sql in packages.yml to the release that wrote it, then run 'dbt deps'.") %}
+        {% endif %}
+    {% endif %}
+    {% for name in expected_columns + ['kind', 'details', 'format_version'] if name not in found %}
+        {% do bertsort_sql._encoder_error(caller_name, fitted.identifier ~ " has no column '" ~ name
+            ~ "', so it is not the fitted table that '" ~ argument ~ "' needs. Check the ref().") %}
+    {% endfor %}
+
+    {% set rows = run_query("select details from " ~ fitted.render() ~ " where kind = 'model'") %}
+    {{ return(fromjson(rows[0][0]).encoding if rows | length else none) }}
+{% endmacro %}
+
+
+{% macro _check_fitted_columns(caller_name, fit, fitted, columns) %}
+    {% if not fit or not bertsort_sql._is_building() %}{{ return(none) }}{% endif %}
+    {% for column in columns if column | lower not in fit.columns | map('lower') | list %}
+        {% do bertsort_sql._encoder_error(caller_name, "'" ~ column ~ "' is not fitted in " ~ fitted.identifier
+            ~ ", which has " ~ fit.columns | join(', ') ~ ". Add it there, and run that model first.") %}
+    {% endfor %}
+{% endmacro %}

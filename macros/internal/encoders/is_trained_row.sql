@@ -1,0 +1,35 @@
+{#- A condition that is false only where a row provably took no part in the fit. Such a row gets
+    the full values. In any doubt a row gets out-of-fold ones, which cannot leak. -#}
+{% macro _is_trained_row(caller_name, relation, fitted, fit, trained) %}
+    {% if trained is not none %}
+        {{ return('coalesce((' ~ trained ~ '\n), true)') }}
+    {% endif %}
+    {% if not fit %}{{ return('true') }}{% endif %}
+
+    {% set present = bertsort_sql._built_columns(relation) or [] %}
+    {% set tests = [] %}
+    {% if fit.target | lower in present %}
+        {% do tests.append('bertsort_rows.' ~ bertsort_sql._identifier(fit.target) ~ ' is not null') %}
+    {% endif %}
+    {% if fit.filter %}
+        {% if fit.filter_columns | map('lower') | reject('in', present) | list %}
+            {% do log("bertsort_sql." ~ caller_name ~ ": cannot apply the fit's filter (" ~ fit.filter ~ ") in "
+                ~ model.name ~ ", so its new rows are encoded out of fold too. Pass trained= to tell them apart.",
+                info=bertsort_sql._is_building()) %}
+        {% else %}
+            {% do tests.append('coalesce((' ~ fit.filter ~ '\n), false)') %}
+        {% endif %}
+    {% endif %}
+    {% if fit.watermark_column and fit.watermark_column | lower in present %}
+        {#- Read by the query itself, so that a view stays right after the next online run. -#}
+        {% set watermark %}
+            coalesce(
+                cast(bertsort_rows.{{ bertsort_sql._identifier(fit.watermark_column) }} as {{ fit.watermark_type }})
+                <= (select cast(max(watermark) as {{ fit.watermark_type }}) from {{ fitted }}),
+                true
+            )
+        {%- endset %}
+        {% do tests.append(watermark | trim) %}
+    {% endif %}
+    {{ return(tests | join(' and ') or 'true') }}
+{% endmacro %}
