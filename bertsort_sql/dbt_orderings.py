@@ -1,0 +1,61 @@
+"""The Python half of the `orderings` macro, which reaches it through two SQL functions.
+
+`plan` runs while dbt compiles, and sorts nothing. `fit` runs inside the model's own query and only
+returns rows, so the table is replaced in dbt's transaction or not at all. Both take JSON text.
+"""
+
+import json
+from typing import Any
+
+from bertsort_sql.errors import BertsortError, SettingsError
+from bertsort_sql.lookup import FitRequest, TableFit, observation_sql, read_observed, read_rows
+from bertsort_sql.lookup.request import find_name, overrides_from_table
+from bertsort_sql.ordering import SortSettings
+from bertsort_sql.progress import warn
+
+
+def plan(settings: SortSettings, call_json: str, stored: str | None, overrides: str | None) -> str:
+    """The query that reads the source, or an error for dbt to show in its own way."""
+    call = json.loads(call_json)
+    try:
+        table_fit, ignored = _prepare(settings, call, stored, overrides)
+        # Only a build can trust the source: under `dbt compile` it may be stale or missing.
+        if call["is_building"]:
+            if call["types"] is not None:
+                table_fit.check_columns(call["source"])
+            elif call["arguments"].get("columns") is None:
+                raise SettingsError(
+                    f"Cannot list the columns of {call['source']}. Build it as a table or a "
+                    "view first, or name the columns to fit."
+                )
+            if ignored:
+                warn(f"warning: {call['name']} does not fit {', '.join(ignored)} of its overrides")
+        sql = observation_sql(call["source"], table_fit.scans(), call["is_table"])
+    except BertsortError as error:
+        return json.dumps({"error": str(error)})
+    return json.dumps({"observation_sql": sql})
+
+
+def fit(
+    settings: SortSettings, call_json: str, stored: str | None, overrides: str | None, observed: str
+) -> list[dict[str, Any]]:
+    table_fit, _ = _prepare(settings, json.loads(call_json), stored, overrides)
+    return [row.model_dump() for row in table_fit.rows(read_observed(observed))]
+
+
+def _prepare(
+    settings: SortSettings, call: dict[str, Any], stored: str | None, overrides: str | None
+) -> tuple[TableFit, list[str]]:
+    """The fit, and the columns of an overrides table that belong to some other lookup table."""
+    where = "arguments of bertsort_sql.orderings"
+    arguments = {name: value for name, value in call["arguments"].items() if value is not None}
+    request = FitRequest.parse(arguments, where)
+    ignored = []
+    if overrides:
+        by_column = overrides_from_table(json.loads(overrides))
+        columns = request.columns or call["types"] or []
+        ignored = [name for name in by_column if not find_name(name, columns)]
+        own = {name: ranks for name, ranks in by_column.items() if name not in ignored}
+        request = FitRequest.parse(arguments | {"overrides": own}, where)
+    rows = read_rows(json.loads(stored or "[]"), call["name"])
+    return TableFit(request, rows, call["types"], settings, call["refit"]), ignored

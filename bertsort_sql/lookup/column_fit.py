@@ -1,0 +1,253 @@
+"""One column's next rows: what is stored, what a person said, and what is new."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Any
+
+from bertsort_sql.errors import DataError
+from bertsort_sql.lookup.labels import choose_labels
+from bertsort_sql.lookup.observing import Observed
+from bertsort_sql.lookup.placement import NoRoomError, count_pairs, place
+from bertsort_sql.lookup.request import Instructions
+from bertsort_sql.lookup.rows import (
+    ENUM,
+    KEPT,
+    NON_ANSWER,
+    OVERRIDE,
+    UNRANKED,
+    LookupRow,
+    write_state,
+)
+from bertsort_sql.ordering import Ordering, Sorter, spelling_key
+from bertsort_sql.ordering.non_answers import find_non_answers
+from bertsort_sql.progress import report
+
+_CERTAIN = {"confidence": 1.0, "is_confident": True}
+
+
+class ColumnFit:
+    """Only `_follow_*` may move a stored rank, and only when a person's instructions changed."""
+
+    def __init__(
+        self,
+        name: str,
+        stored: list[LookupRow],
+        observed: Observed,
+        instructions: Instructions,
+        sorter: Sorter,
+        now: datetime,
+    ) -> None:
+        self._name, self._observed, self._instructions = name, observed, instructions
+        self._sorter, self._now = sorter, now
+        self._present = list(dict.fromkeys([*observed.declared, *observed.values]))
+        self._rows = {row.value: row for row in stored if row.value is not None}
+        self._stored_ranks = self._ranks()
+        ranked = next((self._rows[value] for value in self._stored_ranks), None)
+        self._previous = ranked.read_state() if ranked else {}
+        self._bounds = (ranked.scale_min, ranked.scale_max) if ranked else (None, None)
+
+    def rows(self) -> list[LookupRow]:
+        self._follow_override()
+        if not self._instructions.sets_the_order:
+            self._follow_reversal()
+            self._follow_new_basis()
+        self._admit_new_values()
+        if moved := self._moved():
+            report(f"'{self._name}': {len(moved)} stored ranks changed, as the instructions ask")
+        return self._finished()
+
+    def _follow_override(self) -> None:
+        listed = self._instructions.override
+        pinned = self._instructions.pinned([*self._rows, *self._present, *listed])
+        for value, rank in pinned.items():
+            row = self._rows.get(value)
+            if row is None or (row.rank, row.method) != (rank, OVERRIDE):
+                self._put(value, rank, OVERRIDE, **_CERTAIN)
+        for value in self._rows.keys() - pinned.keys():
+            row = self._rows[value]
+            if listed and not row.was_seen and value not in self._present:
+                del self._rows[value]  # a slip in an earlier override: no data ever held it
+        if self._instructions.sets_the_order:
+            self._make_way_for({v: rank for v, rank in pinned.items() if rank is not None})
+
+    def _make_way_for(self, pinned: Mapping[str, float]) -> None:
+        """Values that an override leaves out keep their place among the values that it lists."""
+        left_out = {value: rank for value, rank in self._ranks().items() if value not in pinned}
+        if not self._moved() and not set(left_out.values()) & set(pinned.values()):
+            return
+        self._bounds = (None, None)
+        guide = {v: rank for v, rank in self._stored_ranks.items() if v in pinned or v in left_out}
+        for value, rank in self._place(pinned, guide).items():
+            note = "left out of the override, and kept in its place among the listed values"
+            self._put(value, rank, KEPT, is_confident=False, note=note)
+
+    def _follow_reversal(self) -> None:
+        ranks = self._ranks()
+        if not ranks or self._instructions.reverse == self._previous.get("reverse", False):
+            return
+        low, high = self._current_bounds()
+        for value, rank in ranks.items():
+            self._rows[value] = self._rows[value].but(rank=low + high - rank, fitted_at=self._now)
+
+    def _follow_new_basis(self) -> None:
+        """A new hint, or turning to an ENUM's order, sorts again. Ranks stay if the order does."""
+        ranks, hint = self._ranks(), self._instructions.hint
+        has_new_hint = hint and hint != self._previous.get("hint")
+        turns_to_enum = self._instructions.enum_order and not self._previous.get("enum_order")
+        if not ranks or not (has_new_hint or turns_to_enum):
+            return
+        ordering = self._propose(ranks)
+        guide = _positions(ordering)
+        fresh = place({}, guide, self._instructions.reverse)
+        # A vanished value may be gone from the ENUM too: it follows its old neighbours.
+        fresh |= self._place(fresh, ranks)
+        if count_pairs(ranks, fresh)[1]:
+            ranks, self._bounds = fresh, (None, None)
+        for value, rank in ranks.items():
+            self._put(value, rank, ordering.method, **_provenance(ordering))
+
+    def _admit_new_values(self) -> None:
+        settled = {v: row for v, row in self._rows.items() if not self._awaits_a_rank(v, row)}
+        twins = {spelling_key(value): row for value, row in settled.items()}
+        new = []
+        for value in self._present:
+            if value in settled:
+                continue
+            if twin := twins.get(spelling_key(value)):
+                self._rows[value] = twin.but(value=value, fitted_at=self._now, note=None)
+            else:
+                new.append(value)
+        if not new:
+            return
+        if self._ranks():
+            self._admit_by_policy(new)
+        else:
+            self._rank(new)
+
+    def _awaits_a_rank(self, value: str, row: LookupRow) -> bool:
+        is_released = row.method == OVERRIDE and not self._instructions.pinned([value])
+        return row.rank is None and (row.method == UNRANKED or is_released)
+
+    def _admit_by_policy(self, new: list[str]) -> None:
+        if self._instructions.new_values == "fail":
+            raise DataError(
+                f"Column '{self._name}' has new values ({_some_of(new)}), and new_values is "
+                "'fail'. Add them to its override or its non-answers, or use new_values='place'."
+            )
+        # Plain non-answers need no sort, so a blank under an override loads no model.
+        keys = sorted({spelling_key(value) for value in [*self._ranks(), *new]})
+        unanswered = {keys[position] for position in find_non_answers(keys)}
+        answers = [value for value in new if spelling_key(value) not in unanswered]
+        for value in set(new) - set(answers):
+            self._put(value, None, NON_ANSWER, **_CERTAIN)
+        if self._instructions.new_values == "unranked":
+            for value in answers:
+                if value not in self._rows or self._rows[value].method != UNRANKED:
+                    self._put(value, None, UNRANKED, note="new, and left unranked")
+        elif answers:
+            self._rank(answers)
+
+    def _rank(self, new: list[str]) -> None:
+        fixed = self._ranks()
+        ordering = self._propose([*fixed, *new])
+        guide = _positions(ordering)
+        ranks = self._place(fixed, guide)
+        provenance = _provenance(ordering)
+        if min(count_pairs(fixed, guide)) > 0:
+            note = "placed by a sort that disagrees with the stored order"
+            provenance |= {"is_confident": False, "note": note}
+        elif not fixed and len(set(guide.values())) > 1 and not ordering.is_ordinal:
+            provenance["note"] = "does not look ordinal, but was fitted as asked"
+        for value in new:
+            self._put(value, ranks.get(value), ordering.method, **provenance)
+        if fixed and ranks:
+            report(f"'{self._name}': placed the new values {_some_of(sorted(ranks))}")
+
+    def _propose(self, values: Iterable[str]) -> Ordering:
+        if not self._instructions.enum_order:
+            hint, name = self._instructions.hint, f"column '{self._name}'"
+            return self._sorter.order(values, hint=hint, name=name)
+        pinned = self._instructions.pinned(self._observed.declared)
+        positions: dict[str, int] = {}
+        ranks: dict[str, int | None] = {
+            value: positions.setdefault(spelling_key(value), len(positions))
+            for value in self._observed.declared
+            if pinned.get(value, 0) is not None
+        }
+        return Ordering(ranks, ENUM, 1.0, True, None, None, None)
+
+    def _place(self, fixed: Mapping[str, float], guide: Mapping[str, float]) -> dict[str, float]:
+        try:
+            return place(fixed, guide, self._instructions.reverse)
+        except NoRoomError:
+            raise DataError(
+                f"Column '{self._name}' has no room left between two of its ranks. Give it an "
+                "override, or refit the lookup table with the variable bertsort_refit."
+            ) from None
+
+    def _put(self, value: str, rank: float | None, method: str, **details: Any) -> None:
+        was_seen = value in self._rows and self._rows[value].was_seen
+        self._rows[value] = LookupRow(
+            column_name=self._name,
+            value=value,
+            rank=rank,
+            method=method,
+            was_seen=was_seen,
+            fitted_at=self._now,
+            **details,
+        )
+
+    def _ranks(self) -> dict[str, float]:
+        return {value: row.rank for value, row in self._rows.items() if row.rank is not None}
+
+    def _moved(self) -> list[str]:
+        ranks = self._ranks()
+        return [v for v, rank in self._stored_ranks.items() if ranks.get(v, rank) != rank]
+
+    def _current_bounds(self) -> tuple[float, float]:
+        low, high = self._bounds
+        if low is None or high is None:
+            return min(self._ranks().values()), max(self._ranks().values())
+        return low, high
+
+    def _finished(self) -> list[LookupRow]:
+        instructions, seen = self._instructions, set(self._observed.values)
+        low, high = self._current_bounds() if self._ranks() else (None, None)
+        state = write_state(
+            {
+                "reverse": instructions.reverse,
+                "hint": instructions.hint,
+                "enum_order": instructions.enum_order,
+            }
+        )
+        labels = choose_labels(self._rows, instructions.override)
+        rows = [
+            row.but(
+                column_name=self._name,
+                label=labels.get(row.rank),
+                scale_min=low,
+                scale_max=high,
+                was_seen=row.was_seen or value in seen,
+                state=state,
+            )
+            for value, row in self._rows.items()
+        ]
+        return sorted(rows, key=lambda row: (row.rank is None, row.rank, row.value))
+
+
+def _positions(ordering: Ordering) -> dict[str, float]:
+    return {value: rank for value, rank in ordering.ranks.items() if rank is not None}
+
+
+def _provenance(ordering: Ordering) -> dict[str, Any]:
+    return {
+        "confidence": ordering.confidence,
+        "is_confident": ordering.is_confident,
+        "model": ordering.model,
+        "model_revision": ordering.model_revision,
+    }
+
+
+def _some_of(values: list[str], most: int = 5) -> str:
+    rest = f" and {len(values) - most} more" if len(values) > most else ""
+    return ", ".join(map(repr, values[:most])) + rest

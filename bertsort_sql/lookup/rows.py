@@ -1,0 +1,99 @@
+"""The stored format of the lookup table. docs/lookup-table.md describes each column."""
+
+import json
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from bertsort_sql.errors import DataError, VersionError
+
+FORMAT_VERSION = 1
+
+SQL_TYPES = {
+    "column_name": "VARCHAR",
+    "value": "VARCHAR",
+    "rank": "DOUBLE",
+    "method": "VARCHAR",
+    "confidence": "DOUBLE",
+    "is_confident": "BOOLEAN",
+    "note": "VARCHAR",
+    "label": "VARCHAR",
+    "scale_min": "DOUBLE",
+    "scale_max": "DOUBLE",
+    "was_seen": "BOOLEAN",
+    "model": "VARCHAR",
+    "model_revision": "VARCHAR",
+    "fitted_at": "TIMESTAMP",
+    "state": "VARCHAR",
+    "format_version": "INTEGER",
+}
+
+# The methods that the lookup table adds to the sorter's own.
+OVERRIDE = "override"
+ENUM = "enum"
+KEPT = "kept"
+NON_ANSWER = "non-answer"
+UNRANKED = "unranked"
+SKIPPED = "skipped"
+
+
+class LookupRow(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    column_name: str
+    value: str | None  # None only on the row that says why a column was passed over
+    rank: float | None
+    method: str
+    confidence: float | None = None
+    is_confident: bool | None = None
+    note: str | None = None
+    label: str | None = None
+    scale_min: float | None = None
+    scale_max: float | None = None
+    was_seen: bool = True
+    model: str | None = None
+    model_revision: str | None = None
+    fitted_at: datetime
+    state: str | None = None
+    format_version: int = FORMAT_VERSION
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def read_state(self) -> dict[str, Any]:
+        return json.loads(self.state or "{}")
+
+
+def write_state(state: Mapping[str, Any]) -> str | None:
+    in_force = {name: value for name, value in state.items() if value}
+    return json.dumps(in_force, sort_keys=True, ensure_ascii=False) if in_force else None
+
+
+def read_rows(records: Iterable[Mapping[str, Any]], table: str) -> list[LookupRow]:
+    """Check the rows stored in `table`. One that cannot be read is never dropped silently."""
+    rows = []
+    for record in records:
+        version = record.get("format_version")
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise VersionError(
+                f"{table} has format version {version}, and this bertsort_sql reads up to "
+                f"{FORMAT_VERSION}. Upgrade both the Python package (`pip install --upgrade` with "
+                "its git URL) and the macros (`dbt deps`). The table was left as it is."
+            )
+        try:
+            rows.append(
+                LookupRow.model_validate({k: v for k, v in record.items() if _is_set(k, v)})
+            )
+        except ValidationError as error:
+            column = error.errors()[0]["loc"][0]
+            raise DataError(
+                f"{table} exists but is not a lookup table: its column '{column}' is missing or "
+                "has another type. Drop the table or rename the model, then run again."
+            ) from None
+    return rows
+
+
+def _is_set(column: str, value: Any) -> bool:
+    return value is not None or column in ("value", "rank")

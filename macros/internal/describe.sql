@@ -1,0 +1,46 @@
+{#-
+    {'types': {column: SQL type}, 'is_table': ...} for a relation that can be queried now.
+    None at parse time, before it is built, and for a CTE (an ephemeral model, a unit test's input).
+-#}
+
+{% macro _describe(relation) %}
+    {% if not execute or relation is string or relation is none or relation.is_cte %}
+        {{ return(none) }}
+    {% endif %}
+    {{ return(adapter.dispatch('describe_source', 'bertsort_sql')(relation)) }}
+{% endmacro %}
+
+{% macro default__describe_source(relation) %}
+    {% set built = load_relation(relation) %}
+    {% if built is none %}
+        {{ return(none) }}
+    {% endif %}
+    {% set types = {} %}
+    {% for column in adapter.get_columns_in_relation(built) %}
+        {% do types.update({column.name: column.data_type}) %}
+    {% endfor %}
+    {{ return({'types': types, 'is_table': built.is_table}) }}
+{% endmacro %}
+
+{#- dbt's own look-up misses external sources, and refuses a name that differs only in case. -#}
+{% macro duckdb__describe_source(relation) %}
+    {% if relation.external %}
+        {% set is_table = 'parquet' in relation.external | lower %}
+    {% else %}
+        {% set found = run_query(
+            'select table_type from system.information_schema.tables'
+            ~ ' where lower(table_catalog) = lower(' ~ bertsort_sql._literal(relation.database) ~ ')'
+            ~ ' and lower(table_schema) = lower(' ~ bertsort_sql._literal(relation.schema) ~ ')'
+            ~ ' and lower(table_name) = lower(' ~ bertsort_sql._literal(relation.identifier) ~ ')'
+        ) %}
+        {% if found.rows | length == 0 %}
+            {{ return(none) }}
+        {% endif %}
+        {% set is_table = found.rows[0][0] != 'VIEW' %}
+    {% endif %}
+    {% set types = {} %}
+    {% for row in run_query('describe select * from ' ~ relation.render()).rows %}
+        {% do types.update({row[0]: row[1]}) %}
+    {% endfor %}
+    {{ return({'types': types, 'is_table': is_table}) }}
+{% endmacro %}

@@ -1,0 +1,67 @@
+{#- What the ordinal macros refuse. -#}
+
+{% macro _ordinal_options(caller_name, lookup, scale, codes={}) %}
+    {% if lookup is none %}
+        {% do exceptions.raise_compiler_error(
+            'bertsort_sql.' ~ caller_name ~ " needs the lookup table, as in lookup=ref('orderings')."
+        ) %}
+    {% endif %}
+    {% if scale is not boolean %}
+        {% do exceptions.raise_compiler_error('bertsort_sql.' ~ caller_name ~ ': scale must be true or false.') %}
+    {% endif %}
+    {% set special_codes = {} %}
+    {% for name, code in codes.items() if code is not none %}
+        {% if code is not number or code is boolean %}
+            {% do exceptions.raise_compiler_error(
+                'bertsort_sql.' ~ caller_name ~ ': ' ~ name ~ " is '" ~ code ~ "'. Give a number, such as -999."
+            ) %}
+        {% endif %}
+        {% do special_codes.update({name: code}) %}
+    {% endfor %}
+    {{ return({'scale': scale, 'special_codes': special_codes}) }}
+{% endmacro %}
+
+
+{#- The columns that have values in the lookup table, or none if it cannot be queried now. -#}
+{% macro _fitted_columns(lookup) %}
+    {% set described = bertsort_sql._describe(lookup) %}
+    {% if described is none %}
+        {{ return(none) }}
+    {% endif %}
+    {% if 'column_name' not in described.types | map('lower') %}
+        {% do exceptions.raise_compiler_error(
+            'bertsort_sql: ' ~ lookup.render() ~ ' is not a lookup table. '
+            ~ 'Pass as `lookup` the model that calls bertsort_sql.orderings.'
+        ) %}
+    {% endif %}
+    {% set found = run_query(
+        'select distinct column_name from ' ~ lookup.render() ~ ' where value is not null order by 1'
+    ) %}
+    {{ return(found.columns[0].values() | list) }}
+{% endmacro %}
+
+
+{#-
+    Refuses a build that would encode a column wrongly. `fitted` is `_fitted_columns`'s.
+    A column that the lookup table lacks is a fault only if `relation` has values in it to encode.
+    Without a relation to look at, it is a warning.
+-#}
+{% macro _check_lookup(lookup, fitted, column, options, relation=none) %}
+    {% if fitted and bertsort_sql._is_building() %}
+        {% if column | lower not in fitted | map('lower') %}
+            {% set message = 'bertsort_sql: ' ~ lookup.render() ~ " has no ordering for column '" ~ column
+                ~ "', only for " ~ fitted | join(', ') ~ '. Add it to the columns of that model, and run it.' %}
+            {% if relation is none %}
+                {% do exceptions.warn(message) %}
+            {% elif run_query(
+                'select 1 from (select * from ' ~ relation ~ ') as bertsort_input where '
+                ~ bertsort_sql._identifier(column) ~ ' is not null limit 1'
+            ).rows | length > 0 %}
+                {% do exceptions.raise_compiler_error(message) %}
+            {% endif %}
+        {% elif options.special_codes %}
+            {#- The query refuses a collision itself, but building a view does not run it. -#}
+            {% do run_query(bertsort_sql._ordinal_codes(lookup, column, options)) %}
+        {% endif %}
+    {% endif %}
+{% endmacro %}

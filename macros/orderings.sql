@@ -1,0 +1,87 @@
+{% macro orderings(
+    relation, columns=none, overrides=none, reverse=none, non_answers=none, hints=none,
+    enum_order=none, new_values='place', method=none, model=none, max_values=none,
+    max_value_length=none
+) %}
+    {#- A table that reads its previous self: no flag of dbt's drops what it has stored. -#}
+    {% do config(materialized='table', post_hook='{{ bertsort_sql._warn_about_fit() }}') %}
+    {% set is_seed = overrides is not none and overrides.identifier is string %}
+    {{ return(adapter.dispatch('orderings', 'bertsort_sql')(
+        relation,
+        overrides if is_seed else none,
+        {
+            'columns': columns,
+            'overrides': none if is_seed else overrides,
+            'reverse': reverse,
+            'non_answers': non_answers,
+            'hints': hints,
+            'enum_order': enum_order,
+            'new_values': new_values,
+            'method': method,
+            'model': model,
+            'max_values': max_values,
+            'max_value_length': max_value_length,
+        }
+    )) }}
+{% endmacro %}
+
+
+{% macro default__orderings(relation, overrides_table, arguments) %}
+    {% do exceptions.raise_compiler_error(
+        "bertsort_sql.orderings fits on DuckDB only, and this target's adapter is '"
+        ~ adapter.type() ~ "'. Build the lookup table with a DuckDB target."
+    ) %}
+{% endmacro %}
+
+
+{% macro duckdb__orderings(relation, overrides_table, arguments) %}
+    {% if not execute %}
+        {{ return('') }}
+    {% endif %}
+    {% if config.get('materialized') not in ['table', 'unit'] %}
+        {% do exceptions.raise_compiler_error(
+            'A lookup table must be materialized as a table, which bertsort_sql.orderings sets. '
+            ~ "Remove materialized='" ~ config.get('materialized') ~ "' from the model's config."
+        ) %}
+    {% endif %}
+    {% do bertsort_sql._require_plugin() %}
+
+    {% set is_stored = bertsort_sql._describe(this) is not none %}
+    {% if is_stored and flags.EMPTY %}
+        {{ return('select * from ' ~ this.render()) }}
+    {% endif %}
+
+    {% set source = bertsort_sql._describe(relation) %}
+    {% set call_json = tojson({
+        'name': model.name,
+        'source': relation | string,
+        'types': source.types if source else none,
+        'is_table': source.is_table if source else false,
+        'is_building': bertsort_sql._is_building(),
+        'refit': bertsort_sql._wants_refit(),
+        'arguments': arguments,
+    }) %}
+    {% set shared = '_bertsort_settings(), ' ~ bertsort_sql._literal(call_json) %}
+
+    {#- A CTE exists only inside the model's query, so the plan goes without it. -#}
+    {% set plan = fromjson(run_query(
+        'select _bertsort_plan_orderings(' ~ shared
+        ~ ', ' ~ bertsort_sql._rows_as_json(this if is_stored else none)
+        ~ ', ' ~ bertsort_sql._rows_as_json(overrides_table if bertsort_sql._describe(overrides_table) else none)
+        ~ ')'
+    ).rows[0][0]) %}
+    {% if plan.error %}
+        {% do exceptions.raise_compiler_error(plan.error) %}
+    {% endif %}
+
+select unnest(
+    _bertsort_fit_orderings(
+        {{ shared }},
+        {#- In a unit test, `this` is the name of a CTE, or none. #}
+        {{ bertsort_sql._rows_as_json(this if is_stored or this is string else none) }},
+        {{ bertsort_sql._rows_as_json(overrides_table) }},
+        ({{ plan.observation_sql }})
+    ),
+    recursive := true
+)
+{% endmacro %}

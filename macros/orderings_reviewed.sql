@@ -1,0 +1,26 @@
+{% test orderings_reviewed(model, reviewed=none, min_confidence=none) %}
+    {% if min_confidence is not none and not (min_confidence is number and 0 <= min_confidence <= 1) %}
+        {% do exceptions.raise_compiler_error(
+            "bertsort_sql.orderings_reviewed: min_confidence is '" ~ min_confidence ~ "'. Give a number from 0 to 1."
+        ) %}
+    {% endif %}
+    {{ return(adapter.dispatch('test_orderings_reviewed', 'bertsort_sql')(
+        model, bertsort_sql._as_list(reviewed), min_confidence
+    )) }}
+{% endtest %}
+
+
+{% macro default__test_orderings_reviewed(model, reviewed, min_confidence) %}
+select column_name, min(confidence) as confidence, count(*) as unsure_values
+from {{ model }}
+where rank is not null
+    {%- if min_confidence is none %}
+    and not coalesce(is_confident, false)
+    {%- else %}
+    and coalesce(confidence, 0) < {{ min_confidence }}
+    {%- endif %}
+    {%- for column in reviewed %}
+    and lower(column_name) <> lower({{ bertsort_sql._literal(column) }})
+    {%- endfor %}
+group by column_name
+{% endmacro %}

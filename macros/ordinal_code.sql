@@ -1,0 +1,22 @@
+{% macro ordinal_code(
+    column, lookup=none, expression=none, null_code=none, unknown_code=none, non_answer_code=none,
+    scale=false
+) %}
+    {% set options = bertsort_sql._ordinal_options('ordinal_code', lookup, scale, {
+        'null_code': null_code, 'unknown_code': unknown_code, 'non_answer_code': non_answer_code
+    }) %}
+    {% do bertsort_sql._check_lookup(lookup, bertsort_sql._fitted_columns(lookup), column, options) %}
+    {{ return(adapter.dispatch('ordinal_code', 'bertsort_sql')(
+        column, lookup, expression or bertsort_sql._identifier(column), options
+    )) }}
+{% endmacro %}
+
+
+{% macro default__ordinal_code(column, lookup, expression, options) -%}
+    {%- set value = bertsort_sql._value_text(expression) -%}
+    (
+        select {{ bertsort_sql._code_or_special(value, 'count(*) = 0', 'max(bertsort_code)', options) }}
+        from ({{ bertsort_sql._ordinal_codes(lookup, column, options) }}) as bertsort_codes
+        where bertsort_value = {{ value }}
+    )
+{%- endmacro %}
