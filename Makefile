@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export DO_NOT_TRACK := 1
+export BERTSORT_DEMO_DATABASE ?= demo.duckdb
 
-.PHONY: setup test lint
+.PHONY: setup demo lint test test-install
 
 setup: .venv/.installed
 
@@ -10,6 +11,10 @@ setup: .venv/.installed
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dbt,dev]"
 	touch $@
+
+demo: setup
+	$(BIN)/dbt build --project-dir . --profiles-dir .
+	@$(BIN)/python scripts/show_demo.py $(BERTSORT_DEMO_DATABASE)
 
 lint: setup
 	$(BIN)/ruff check .
@@ -19,3 +24,7 @@ lint: setup
 # One torch thread a worker: more would fight over the cores.
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# Installs the wheel and the last commit into new virtual environments, which takes minutes.
+test-install: setup
+	$(BIN)/pytest -m install tests/test_install.py

@@ -69,7 +69,7 @@ class SqlFunctions:
                     )
 
     def add_to_connection(self, connection: duckdb.DuckDBPyConnection) -> None:
-        options = "method := null, model := null"
+        options, passed_on = "method := null, model := null", "method := method, model := model"
         # One value past the limit is enough for the refusal, and the rest stay out of Python.
         values = f"list_sort(list_distinct(cast(items as varchar[]))[:{self._max_values + 1}])"
         call = (
@@ -82,7 +82,7 @@ class SqlFunctions:
             f"bert_sort(items, {options})": f"_bert_sort({call})",
             f"bert_rank(items, {options})": f"_bert_rank({call})",
             f"bert_is_ordinal(items, {options})": f"_bert_is_ordinal({call})",
-            f"bert_sort_agg(item, {options})": f"bert_sort({group}, method := method, model := model)",
+            f"bert_sort_agg(item, {options})": f"bert_sort({group}, {passed_on})",
             "_bertsort_version()": literal(__version__),
             "_bertsort_settings()": str(self._number),
         }

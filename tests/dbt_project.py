@@ -1,5 +1,6 @@
 """A user's dbt project in a scratch folder, run by the real dbt."""
 
+import json
 import os
 import subprocess
 import sys
@@ -10,6 +11,11 @@ import yaml
 
 REPOSITORY = Path(__file__).parent.parent
 SMALL_MODEL = "distilbert/distilroberta-base"
+
+
+def _node_name(unique_id):
+    kind, _package, *names = unique_id.split(".")
+    return names[-1] if kind == "unit_test" else names[0]
 
 
 class DbtProject:
@@ -40,12 +46,26 @@ class DbtProject:
     def write_yaml(self, path, content):
         self.write(path, yaml.safe_dump(content))
 
-    def write_profile(self, plugin=None):
+    def write_profile(self, plugin=None, **options):
         """`plugin` is the plugin's settings, or None for a profile without the plugin."""
-        output = {"type": "duckdb", "path": str(self.database), "threads": 4}
+        output = {"type": "duckdb", "path": str(self.database), "threads": 4, **options}
         if plugin is not None:
             output["plugins"] = [{"module": "bertsort_sql.plugin", "config": plugin}]
         self.write_yaml("profiles.yml", {"shop": {"target": "dev", "outputs": {"dev": output}}})
+
+    def write_models(self, **sql_by_name):
+        for name, sql in sql_by_name.items():
+            self.write(f"models/{name}.sql", sql)
+
+    def forbid_torch(self):
+        """From now on, a run that imports torch fails."""
+        self.write("no_torch/torch.py", "raise SystemError('torch was imported')")
+        self.env["PYTHONPATH"] = str(self.folder / "no_torch")
+
+    def results(self):
+        """The last run's result for each node, by name."""
+        results = json.loads((self.folder / "target/run_results.json").read_text())["results"]
+        return {_node_name(result["unique_id"]): result for result in results}
 
     def start(self, *arguments):
         return subprocess.Popen(

@@ -18,6 +18,13 @@ from bertsort_sql.ordering import Sorter, SortSettings
 MAX_VALUES_IN_A_SEARCH = 60
 
 
+def search_limits(settings: SortSettings) -> Scan:
+    """The limits for a column that nobody named. A `max_values` that was set holds here too."""
+    is_set = "max_values" in settings.model_fields_set
+    max_values = settings.max_values if is_set else MAX_VALUES_IN_A_SEARCH
+    return Scan(max_values, settings.max_value_length)
+
+
 class TableFit:
     def __init__(
         self,
@@ -145,11 +152,10 @@ class TableFit:
 
     def _scan(self, name: str) -> Scan:
         settings = self._sorter.settings
-        max_values = settings.max_values
-        if self._is_candidate(name) and "max_values" not in settings.model_fields_set:
-            max_values = min(max_values, MAX_VALUES_IN_A_SEARCH)
+        if self._is_candidate(name):
+            return search_limits(settings)
         wants_declared_order = self._request.instructions(name).enum_order
-        return Scan(max_values, settings.max_value_length, wants_declared_order)
+        return Scan(settings.max_values, settings.max_value_length, wants_declared_order)
 
     def _limits_state(self, name: str) -> str | None:
         scan = self._scan(name)

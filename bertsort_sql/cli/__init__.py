@@ -1,0 +1,1 @@
+"""The `bertsort-sql` command line."""

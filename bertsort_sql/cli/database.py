@@ -1,0 +1,55 @@
+"""Opens a user's DuckDB database, for reading only."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from bertsort_sql.errors import DataError
+from bertsort_sql.sql_text import identifier
+
+
+@dataclass(frozen=True)
+class Table:
+    schema: str
+    name: str
+    is_view: bool
+    columns: set[str]
+
+    def __str__(self) -> str:
+        return f"{self.schema}.{self.name}"
+
+    @property
+    def sql(self) -> str:
+        return f"{identifier(self.schema)}.{identifier(self.name)}"
+
+
+@contextmanager
+def reading(path: Path, is_database: bool = True) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A connection for reading `path`, on which DuckDB's errors become the package's."""
+    try:
+        with (
+            duckdb.connect(path, read_only=True) if is_database else duckdb.connect() as connection
+        ):
+            yield connection
+    except duckdb.Error as error:
+        reason = str(error).splitlines()[0]
+        is_locked = "lock" in reason.split() or "being used" in reason
+        fix = (
+            "Wait until dbt or the other program has closed it." if is_locked else "Check the file."
+        )
+        raise DataError(f"Cannot read {path}: {reason.rstrip('.')}. {fix}") from None
+
+
+def list_tables(connection: duckdb.DuckDBPyConnection) -> list[Table]:
+    found = connection.execute("""
+        select table_schema, table_name, table_type = 'VIEW', list(column_name)
+        from information_schema.tables
+        join information_schema.columns using (table_catalog, table_schema, table_name)
+        where table_catalog = current_database()
+        group by all
+        order by 1, 2
+    """).fetchall()
+    return [Table(schema, name, is_view, set(columns)) for schema, name, is_view, columns in found]

@@ -1,0 +1,70 @@
+"""A lookup table's rows, gathered by column for people to read."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from bertsort_sql.lookup.rows import UNRANKED, LookupRow
+
+
+@dataclass(frozen=True)
+class Step:
+    rank: float
+    label: str
+    other_spellings: list[str]
+    is_confident: bool
+
+
+@dataclass(frozen=True)
+class ColumnSummary:
+    name: str
+    steps: list[Step]  # least to most; none if the column was passed over
+    non_answers: list[str]
+    unranked: list[str]
+    methods: list[str]
+    models: list[str]
+    confidence: float | None  # of the least sure rank
+    notes: list[str]
+
+    @property
+    def is_confident(self) -> bool:
+        return all(step.is_confident for step in self.steps)
+
+    @property
+    def is_passed_over(self) -> bool:
+        return not (self.steps or self.non_answers or self.unranked)
+
+
+def summarise(rows: list[LookupRow]) -> list[ColumnSummary]:
+    by_column = defaultdict(list)
+    for row in rows:
+        by_column[row.column_name].append(row)
+    return [_summary(name, own) for name, own in by_column.items()]
+
+
+def _summary(name: str, rows: list[LookupRow]) -> ColumnSummary:
+    by_rank = defaultdict(list)
+    non_answers: list[str] = []
+    unranked: list[str] = []
+    for row in rows:
+        if row.rank is not None:
+            by_rank[row.rank].append(row)
+        elif row.value is not None:
+            (unranked if row.method == UNRANKED else non_answers).append(row.value)
+    ranked = [row for row in rows if row.rank is not None]
+    return ColumnSummary(
+        name=name,
+        steps=[_step(rank, by_rank[rank]) for rank in sorted(by_rank)],
+        non_answers=non_answers,
+        unranked=unranked,
+        methods=sorted({row.method for row in ranked}),
+        models=sorted({row.model for row in ranked if row.model}),
+        confidence=min((r.confidence for r in ranked if r.confidence is not None), default=None),
+        notes=sorted({row.note for row in rows if row.note}),
+    )
+
+
+def _step(rank: float, rows: list[LookupRow]) -> Step:
+    values = [row.value or "" for row in rows]
+    label = rows[0].label or values[0]
+    others = [value for value in values if value != label]
+    return Step(rank, label, others, all(row.is_confident for row in rows))
