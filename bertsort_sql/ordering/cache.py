@@ -29,8 +29,14 @@ class SortCache:
         root = root or platformdirs.user_cache_dir("bertsort_sql")
         self._folder = Path(root).expanduser() / f"sorts-v{FORMAT_VERSION}"
         self._has_warned = False
+        self._remembered: dict[str, Verdict] = {}
 
     def get_or_sort(self, key: str, sort: Callable[[], Verdict]) -> Verdict:
+        if key not in self._remembered:
+            self._remembered[key] = self._read_or_sort(key, sort)
+        return self._remembered[key]
+
+    def _read_or_sort(self, key: str, sort: Callable[[], Verdict]) -> Verdict:
         if verdict := self._read(key):
             return verdict
         with self._only_sorter_of(key):

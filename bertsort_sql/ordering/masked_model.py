@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
 from typing import Any
 
@@ -99,6 +100,17 @@ def load_model(files: ModelFiles, offline: bool, device: str | None) -> MaskedMo
 
 
 _load_once = cache(MaskedModel)
+
+
+@contextmanager
+def torch_threads(count: int | None) -> Iterator[None]:
+    """Limit torch to `count` threads for a while. None leaves its own choice alone."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count or before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def _choose_device(name: str | None) -> torch.device:

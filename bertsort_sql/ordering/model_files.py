@@ -16,6 +16,8 @@ SMALL_MODEL = "distilbert/distilroberta-base"
 MULTILINGUAL_MODEL = "FacebookAI/xlm-roberta-base"
 
 _PRESETS = {"default": DEFAULT_MODEL, "small": SMALL_MODEL, "multilingual": MULTILINGUAL_MODEL}
+# The hub also knows these models without their owners' names.
+_ALIASES = _PRESETS | {name.split("/")[1]: name for name in _PRESETS.values()}
 _PINNED = {
     DEFAULT_MODEL: "722cf37b1afa9454edce342e7895e588b6ff1d59",
     SMALL_MODEL: "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
@@ -59,12 +61,13 @@ class ModelFiles:
 
 def find_model(model: str | None, offline: bool) -> ModelFiles:
     """Resolve a preset, a folder or a hub name. Presets need neither disk nor network."""
-    name = _PRESETS.get(model or "default", model or "")
+    name = model or "default"
+    folder = Path(os.path.expanduser(name))
+    if name not in _PRESETS and os.path.isdir(folder):
+        return ModelFiles(name, _fingerprint(folder), folder)
+    name = _ALIASES.get(name, name)
     if name in _PINNED:
         return ModelFiles(name, _PINNED[name])
-    folder = Path(name).expanduser()
-    if os.path.isdir(folder):
-        return ModelFiles(name, _fingerprint(folder), folder)
     return ModelFiles(name, _hub_revision(name, offline))
 
 

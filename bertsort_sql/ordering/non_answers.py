@@ -1,7 +1,100 @@
-"""Values that say "there is no value here", and so belong on no scale."""
+"""Values that plainly say "there is no answer here". The model judges the less plain ones."""
 
-_MARKERS = {"", "?", "unknown", "unmeasured", "n/a", "don't know", "null", "missing"}
+import re
+from collections.abc import Sequence
+
+from bertsort_sql.ordering.rules.numerals import fold
+
+_ASKED = r"(?:answer|say|tell|respond|disclose|state|specify|comment|share)"
+_PLAIN = re.compile(
+    "|".join(
+        (
+            r"n ?a|nan|undefined|blank|empty string|d ?k|idk|unk|dk ?na|iap|tbd",
+            r"(?:i )?(?:really )?(?:do ?n ?o?t|did ?n ?o?t) (?:know|remember|recall)",
+            r"(?:i )?(?:can ?n?o?t|could ?n ?o?t|unable to) "
+            r"(?:say|choose|decide|tell|remember|recall|judge|answer|determine|assess|rate)",
+            rf"(?:i |id |i would )?(?:prefers?|rather|choose|would rather) not (?:to )?{_ASKED}",
+            rf"(?:i )?(?:do ?n ?o?t|did ?n ?o?t) (?:(?:want|wish) to )?{_ASKED}",
+            rf"(?:refused?|declined?) to {_ASKED}|refusal|(?:does ?n ?o?t|did ?n ?o?t) apply",
+            r"no (?:answer|response|reply|data|comment|information|info|value|record)(?: given)?",
+            r"not (?:applicable|answered|asked|stated|specified|reported|recorded|given|provided|"
+            r"disclosed|ascertained|collected|measured|determined|assessed|classified|set|"
+            r"in universe)",
+            r"un(?:answered|specified|reported|recorded|disclosed|measured|determined|"
+            r"codeable|codable)|inapplicable|non ?response|skipped|missing (?:data|value)",
+            r"others?(?: please)?(?: specify)?|none of (?:these|the above)|something else",
+            # Spanish, Portuguese, Italian and French
+            r"ns n[cr]|nr|no (?:sabe|se|lo se|contesta|responde|aplica|procede)|sin (?:datos|respuesta)",
+            r"desconocid[oa]|otr[oa]s?|nao (?:sabe|sei|respondeu|se aplica|informado)|outr[oa]s?",
+            r"non (?:so|sa|risponde|applicabile)|altro|sconosciuto|desconhecido",
+            r"nsp|nspp|(?:je )?ne sai[st] pas|ne se prononce pas|sans (?:reponse|objet|opinion)",
+            r"non (?:reponse|renseigne|concerne|applicable)|inconnue?|autres?|refus|manquant",
+            # German, Dutch, Swedish, Polish, Russian, Greek and Turkish
+            r"(?:ich )?weiss (?:es )?nicht|keine (?:angabe|antwort)|k a|unbekannt|sonstiges?",
+            r"weet (?:ik )?niet|geen antwoord|nvt|n v t|onbekend|vet (?:ej|inte)|nie wiem",
+            r"не знаю|затрудняюсь ответить|нет (?:ответа|данных)|другое|неизвестно|brak danych",
+            r"δεν ξέρω|δεν γνωρίζω|δεν απαντώ|bilmiyorum|cevap yok",
+            # Chinese, Japanese and Korean
+            r"不知道|不清楚|不适用|未知|其他|其它|拒绝回答|わからない|分からない|無回答|不明|その他",
+            r"모름|잘 모름|무응답|기타|해당 ?없음",
+        )
+    )
+)
+# These are steps on a scale whose other values use the same idea: "not sure", "quite sure".
+_UNLESS_ECHOED = {
+    re.compile(marker): re.compile(echo)
+    for marker, echo in (
+        (r"(?:i am |im )?(?:not sure|unsure)", r"sure|certain|confident"),
+        (r"unknown|not known", r"\bknown|famous"),
+        (r"unclassified", r"secret|confidential"),
+        (r"null", r"\b(?:eins|zwei|drei)\b"),
+        (r"no opinion", r"opinion"),
+        (r"missing", r"missing|present|intact|complete"),
+        (r"refused|declined", r"accept|approv|increas|improv|grew|stable"),
+        (r"not available|unavailable", r"availab|stock"),
+        (r"not rated|unrated", r"\brated"),
+    )
+}
 
 
-def is_non_answer(label: str) -> bool:
-    return label.casefold() in _MARKERS
+def find_non_answers(labels: Sequence[str]) -> set[int]:
+    texts = [fold(label) for label in labels]
+    # Among codes of countries or elements, "NA" and "DK" are two more.
+    codes = {i for i, text in enumerate(texts) if re.fullmatch("[a-z]{2}", text)}
+    is_code_list = len(codes) == len(labels) > 2 or len(codes) > max(4, len(labels) / 2)
+    found = set()
+    for i, label in enumerate(labels):
+        if is_code_list and i in codes:
+            continue
+        others = " ".join(texts[:i] + texts[i + 1 :])
+        if _is_placeholder(label, labels) or _says_no_answer(label, others):
+            found.add(i)
+    return found
+
+
+def _is_placeholder(label: str, labels: Sequence[str]) -> bool:
+    """Empty, or only marks such as "?" and "--". A dash is a value in "-", "+", "++"."""
+    if label and set(label) == {"-"}:
+        return not any(set(other) == {"+"} for other in labels)
+    return not label.strip("?._–—… ")
+
+
+def _says_no_answer(label: str, others: str) -> bool:
+    text = fold(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", label))
+    # Survey files add a code before the words, and a remark such as "(volunteered)" after them.
+    text = re.sub(r"^\(?-?\d+\)?[ .:=-]+(?=[^\W\d]{2})|(?<=\w) ?[(\[].*", "", text)
+    if _is_marker(text, others):
+        return True
+    parts = [part for part in re.split(r"[/,;]| or | - ", text) if part.strip()]
+    # "Don't know / refused" is a non-answer. "Neutral / don't know" may be the middle of a scale.
+    return len(parts) > 1 and all(_is_marker(part, others) for part in parts)
+
+
+def _is_marker(text: str, others: str) -> bool:
+    words = " ".join(re.sub(r"[\W_]", " ", re.sub(r"['`´]", "", text)).split())
+    if _PLAIN.fullmatch(words):
+        return True
+    return any(
+        marker.fullmatch(words) and not echo.search(others)
+        for marker, echo in _UNLESS_ECHOED.items()
+    )

@@ -9,7 +9,7 @@ from bertsort_sql.errors import DataError
 from bertsort_sql.ordering.cache import SortCache, digest
 from bertsort_sql.ordering.interruption import holding
 from bertsort_sql.ordering.model_files import MULTILINGUAL_MODEL, find_model
-from bertsort_sql.ordering.non_answers import is_non_answer
+from bertsort_sql.ordering.non_answers import find_non_answers
 from bertsort_sql.ordering.result import Ordering, Verdict
 from bertsort_sql.ordering.settings import SortSettings
 from bertsort_sql.ordering.spelling import spelling_key, tidy
@@ -45,7 +45,9 @@ class Sorter:
         for value in distinct:
             spellings[spelling_key(value)].append(value)
         excluded = {spelling_key(value) for value in non_answers}
-        keys = [k for k in sorted(spellings) if k not in excluded and not is_non_answer(k)]
+        keys = [k for k in sorted(spellings) if k not in excluded]
+        dropped = find_non_answers(keys)
+        keys = [k for i, k in enumerate(keys) if i not in dropped]
         labels = [min(map(tidy, spellings[key])) for key in keys]
         files = find_model(settings.model, settings.offline)
 

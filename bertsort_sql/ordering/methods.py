@@ -1,0 +1,91 @@
+"""Chooses how a list of labels is ordered: by rule, by a trained head, or by likelihood."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from bertsort_sql.ordering.interruption import holding
+from bertsort_sql.ordering.language import is_english
+from bertsort_sql.ordering.model_files import MULTILINGUAL_MODEL, ModelFiles, find_model
+from bertsort_sql.ordering.non_answers import find_non_answers
+from bertsort_sql.ordering.readable import readable
+from bertsort_sql.ordering.result import Verdict
+from bertsort_sql.ordering.rules import read_order
+from bertsort_sql.ordering.settings import SortSettings
+from bertsort_sql.ordering.shipped import HEADS
+from bertsort_sql.progress import warn
+
+if TYPE_CHECKING:
+    from bertsort_sql.ordering.masked_model import MaskedModel
+
+# torch spreads one pass over every core, so a second pass at once would only slow both.
+_one_model_user = threading.Lock()
+_WRONG_LANGUAGE_CONFIDENCE = 0.5
+
+
+@dataclass(frozen=True)
+class Request:
+    settings: SortSettings
+    files: ModelFiles
+    hint: str | None
+    subject: str  # how messages name the set
+
+
+def sort_labels(labels: Sequence[str], request: Request) -> Verdict:
+    non_answers = find_non_answers(labels)
+    answers = [i for i in range(len(labels)) if i not in non_answers]
+    if len(answers) < 2:
+        return Verdict(answers, "trivial", confidence=1.0, is_ordinal=False)
+    method = _paper if request.settings.method == "paper" else _auto
+    verdict = method([labels[i] for i in answers], request)
+    return replace(verdict, order=[answers[i] for i in verdict.order])
+
+
+def _paper(labels: Sequence[str], request: Request) -> Verdict:
+    with _using(request.files, request.settings) as model:
+        from bertsort_sql.ordering.paper import PaperSort
+
+        verdict = PaperSort(labels, model, request.settings, f"sorting {request.subject}").run()
+    return _credited(verdict, request.files)
+
+
+def _auto(labels: Sequence[str], request: Request) -> Verdict:
+    reading = read_order(labels)
+    if reading and len(reading.order) == len(labels):
+        return Verdict(reading.order, reading.method, reading.confidence, reading.is_ordinal)
+
+    texts, files, task = readable(labels), request.files, f"sorting {request.subject}"
+    needs_other_model = files.name in HEADS.keys() - {MULTILINGUAL_MODEL} and not is_english(texts)
+    if needs_other_model and request.settings.model in (None, "default"):
+        files, needs_other_model = find_model(MULTILINGUAL_MODEL, request.settings.offline), False
+    with _using(files, request.settings) as model:
+        from bertsort_sql.ordering.head_sort import head_sort
+        from bertsort_sql.ordering.likelihood_sort import LikelihoodSort
+
+        if files.name in HEADS:
+            verdict = head_sort(model, texts, reading, request.hint, task)
+        else:
+            verdict = LikelihoodSort(model, texts, request.hint, task).run(reading)
+    if needs_other_model:
+        warn(
+            f"{request.subject} does not look English, and {files.name} reads English only. "
+            "Leave `model` unset, or set it to 'multilingual'."
+        )
+        verdict = replace(verdict, confidence=min(verdict.confidence, _WRONG_LANGUAGE_CONFIDENCE))
+    return _credited(verdict, files)
+
+
+@contextmanager
+def _using(files: ModelFiles, settings: SortSettings) -> Iterator["MaskedModel"]:
+    """The loaded model, for this thread alone. torch is first imported here."""
+    with holding(_one_model_user):
+        from bertsort_sql.ordering.masked_model import load_model, torch_threads
+
+        with torch_threads(settings.threads):
+            yield load_model(files, settings.offline, settings.device)
+
+
+def _credited(verdict: Verdict, files: ModelFiles) -> Verdict:
+    return replace(verdict, model=files.name, model_revision=files.revision)

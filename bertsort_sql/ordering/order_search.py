@@ -1,0 +1,40 @@
+"""Finds the likeliest orders from judgements about pairs."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+_BEAM = 128  # enough to try every order of five values
+
+
+def likeliest_orders(before: Array, adjacent: Array) -> tuple[list[list[int]], Array]:
+    """The best orders and their scores, best first.
+
+    An order scores log sigmoid(before[i, j]) for each i that it puts before j, plus
+    adjacent[i, j] for each pair that it makes neighbours.
+    """
+    count = len(before)
+    agreement = -np.logaddexp(0.0, -before)
+    np.fill_diagonal(agreement, 0.0)
+    orders = np.zeros((1, 0), dtype=int)
+    unplaced = np.ones((1, count), dtype=bool)
+    scores = np.zeros(1)
+    for _ in range(count):
+        # Placing a value settles its pairs with all that remain, so prefixes compare fairly.
+        extended = scores[:, None] + unplaced @ agreement.T
+        if orders.size:
+            extended += adjacent[orders[:, -1]]
+        prefix, value = np.nonzero(unplaced)
+        kept = np.argsort(-extended[prefix, value], kind="stable")[:_BEAM]
+        prefix, value = prefix[kept], value[kept]
+        scores = extended[prefix, value]
+        orders = np.column_stack([orders[prefix], value])
+        unplaced = unplaced[prefix]
+        unplaced[np.arange(len(value)), value] = False
+    return orders.tolist(), scores
+
+
+def probabilities(scores: Array) -> Array:
+    weights = np.exp(scores - scores.max())
+    return weights / weights.sum()

@@ -1,0 +1,43 @@
+"""Fits how far a head's outputs can be trusted, on sets that it was not trained on."""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+from statistics import fmean
+
+from bertsort_sql.ordering.head import MAX_VALUES_A_PASS, Calibration, Head
+from bertsort_sql.ordering.judgement import Judgement, judge
+from bertsort_sql.ordering.order_search import likeliest_orders, probabilities
+from bertsort_sql.ordering.readable import readable
+from training.corpus import ValueSet
+
+_BEFORE_WEIGHTS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.2, 1.4)
+_ADJACENT_WEIGHTS = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6)
+_FLOOR = 1e-3  # a wrong label should not decide the fit
+
+
+def calibrate(head: Head, held_out: Sequence[ValueSet]) -> Calibration:
+    """The weights under which the true orders are likeliest."""
+    scales = [s for s in held_out if s.is_ordinal and len(s.values) <= MAX_VALUES_A_PASS]
+    judgements = [judge(head, readable(s.values), s.hint, "calibrating") for s in scales]
+    best = max(
+        (Calibration(*weights) for weights in product(_BEFORE_WEIGHTS, _ADJACENT_WEIGHTS)),
+        key=lambda c: sum(math.log(_outcome(j, c)[0] + _FLOOR) for j in judgements),
+    )
+    outcomes = [_outcome(judgement, best) for judgement in judgements]
+    print(
+        f"{best} on {len(scales)} held-out scales: "
+        f"{fmean(truth == top for truth, top in outcomes):.1%} exact, "
+        f"mean confidence {fmean(top for _, top in outcomes):.1%}"
+    )
+    return best
+
+
+def _outcome(judgement: Judgement, calibration: Calibration) -> tuple[float, float]:
+    """The probability of the true order, which is 0, 1, 2, ..., and that of the best one."""
+    orders, scores = likeliest_orders(
+        calibration.before * judgement.before, calibration.adjacent * judgement.adjacent
+    )
+    chances = probabilities(scores)
+    truth = sorted(orders[0])
+    return (chances[orders.index(truth)] if truth in orders else 0.0), chances[0]
