@@ -47,7 +47,9 @@ def read_sets() -> list[ValueSet]:
                 extra = tuple(off_scale.split(" | ")) if off_scale else ()
                 members = frozenset(value.casefold() for value in values)
                 if len(members) == len(values) > 1:
-                    found = ValueSet(values, kind == "ordinal", path.stem, topic, hint or None, extra)
+                    found = ValueSet(
+                        values, kind == "ordinal", path.stem, topic, hint or None, extra
+                    )
                     sets.setdefault((hint, members), found)
     return list(sets.values())
 

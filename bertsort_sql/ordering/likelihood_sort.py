@@ -67,7 +67,9 @@ class LikelihoodSort:
         shuffles = [tuple(shuffler.sample(waiting, len(waiting))) for _ in range(3)]
         score, reverse, *shuffled = self._scores([order, order[::-1], *shuffles])
         gain = (max(score, reverse) - fmean(shuffled)) / len(order)
-        is_ordinal = reading.is_ordinal if reading else gain > _ORDINAL_GAIN or self._rise(order) > 0
+        is_ordinal = (
+            reading.is_ordinal if reading else gain > _ORDINAL_GAIN or self._rise(order) > 0
+        )
         return Verdict(list(order), "likelihood", self._confidence, is_ordinal, score)
 
     def _rise(self, order: Order) -> float:
@@ -86,7 +88,10 @@ class LikelihoodSort:
 
     def _scores(self, orders: list[Order]) -> list[float]:
         windows = [
-            [(order[max(0, i - _REACH) : i + _REACH + 1], min(i, _REACH)) for i in range(len(order))]
+            [
+                (order[max(0, i - _REACH) : i + _REACH + 1], min(i, _REACH))
+                for i in range(len(order))
+            ]
             for order in orders
         ]
         new = sorted({window for row in windows for window in row} - self._scored.keys())

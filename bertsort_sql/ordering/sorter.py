@@ -1,21 +1,19 @@
 """The way in: checks the limits, merges spellings, and sorts each set once."""
 
-import threading
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 
 from bertsort_sql.errors import DataError
 from bertsort_sql.ordering.cache import SortCache, digest
-from bertsort_sql.ordering.interruption import holding
+from bertsort_sql.ordering.methods import Request, sort_labels
 from bertsort_sql.ordering.model_files import MULTILINGUAL_MODEL, find_model
-from bertsort_sql.ordering.non_answers import find_non_answers
 from bertsort_sql.ordering.result import Ordering, Verdict
 from bertsort_sql.ordering.settings import SortSettings
+from bertsort_sql.ordering.shipped import weights_digest
 from bertsort_sql.ordering.spelling import spelling_key, tidy
 
-ALGORITHM_VERSION = 0
-_one_model_user = threading.Lock()
+# Raise this with any change that can alter a result, so that no cache keeps the old one.
+ALGORITHM_VERSION = 1
 
 
 class Sorter:
@@ -24,7 +22,6 @@ class Sorter:
     def __init__(self, settings: SortSettings | None = None) -> None:
         self.settings = settings or SortSettings()
         self._cache = SortCache(self.settings.cache_dir)
-        self._remembered: dict[str, Verdict] = {}
 
     def order(
         self,
@@ -35,45 +32,65 @@ class Sorter:
         non_answers: Iterable[str] = (),
         name: str | None = None,
     ) -> Ordering:
+        """`hint` says what the values measure. `name` is how messages speak of them."""
         settings = self.settings.with_arguments(method, model)
-        spellings = defaultdict(list)
+        subject = name or "the list"
         distinct = sorted(set(values))
-        if len(distinct) > settings.max_values:
-            raise DataError(f"{name or 'The list'} has too many values. Raise `max_values`.")
-        if max(map(len, distinct), default=0) > settings.max_value_length:
-            raise DataError(f"{name or 'The list'} has a long value. Raise `max_value_length`.")
+        _check_limits(distinct, settings, subject)
+
+        spellings = defaultdict(list)
         for value in distinct:
             spellings[spelling_key(value)].append(value)
         excluded = {spelling_key(value) for value in non_answers}
-        keys = [k for k in sorted(spellings) if k not in excluded]
-        dropped = find_non_answers(keys)
-        keys = [k for i, k in enumerate(keys) if i not in dropped]
-        labels = [min(map(tidy, spellings[key])) for key in keys]
+        groups = [spellings[key] for key in sorted(spellings.keys() - excluded)]
+
         files = find_model(settings.model, settings.offline)
+        request = Request(settings, files, tidy(hint or "") or None, subject)
+        verdict = self._sort_once([min(map(tidy, group)) for group in groups], request)
 
-        def sort() -> Verdict:
-            from bertsort_sql.ordering.masked_model import load_model
-            from bertsort_sql.ordering.paper import PaperSort
-
-            with holding(_one_model_user):
-                loaded = load_model(files, settings.offline, settings.device)
-                verdict = PaperSort(labels, loaded, settings, f"sorting {name or 'a list'}").run()
-            return replace(verdict, model=files.name, model_revision=files.revision)
-
-        key = digest([labels, settings.deciding_the_result(), files.revision, ALGORITHM_VERSION])
-        if len(labels) < 2:
-            self._remembered[key] = Verdict(list(range(len(labels))), "trivial", 1.0, False)
-        if key not in self._remembered:
-            self._remembered[key] = self._cache.get_or_sort(key, sort)
-        v = self._remembered[key]
         ranks: dict[str, int | None] = {
-            value: rank for rank, i in enumerate(v.order) for value in spellings[keys[i]]
+            value: rank for rank, group in enumerate(verdict.order) for value in groups[group]
         }
         ranks |= {value: None for value in distinct if value not in ranks}
         return Ordering(
-            ranks, v.method, v.confidence, v.is_ordinal, v.score, v.model, v.model_revision
+            ranks,
+            verdict.method,
+            verdict.confidence,
+            verdict.is_ordinal,
+            verdict.score,
+            verdict.model,
+            verdict.model_revision,
         )
 
     def download(self, multilingual: bool = False) -> None:
         for model in [self.settings.model, *([MULTILINGUAL_MODEL] if multilingual else [])]:
             find_model(model, offline=False).fetch(offline=False)
+
+    def _sort_once(self, labels: Sequence[str], request: Request) -> Verdict:
+        settings = request.settings
+        algorithm = [ALGORITHM_VERSION, weights_digest() if settings.method == "auto" else None]
+        key = digest(
+            [
+                labels,
+                request.hint,
+                settings.deciding_the_result(),
+                request.files.revision,
+                algorithm,
+            ]
+        )
+        return self._cache.get_or_sort(key, lambda: sort_labels(labels, request))
+
+
+def _check_limits(distinct: Sequence[str], settings: SortSettings, subject: str) -> None:
+    if len(distinct) > settings.max_values:
+        raise DataError(
+            f"Cannot sort {subject}: it has more than {settings.max_values} distinct values, "
+            "which is too many for a scale. If it is one, raise the setting `max_values`."
+        )
+    longest = max(distinct, key=len, default="")
+    if len(longest) > settings.max_value_length:
+        raise DataError(
+            f"Cannot sort {subject}: the value that starts {longest[:30]!r} has {len(longest)} "
+            f"characters, and the limit is {settings.max_value_length}. If it is a step on a "
+            "scale, raise the setting `max_value_length`."
+        )

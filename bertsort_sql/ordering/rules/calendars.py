@@ -17,7 +17,9 @@ _YEAR = r"(?:fy|cy)? ?'?(?P<year>\d{4}|\d\d)"
 _PART = r"(?P<part>(?:q|qtr|quarter|h|t|w|wk|week|m|p) ?\d\d?|\d[qht])"
 _YEAR_PARTS = [re.compile(rf"{a}[-/ ,]*{b}") for a, b in ((_YEAR, _PART), (_PART, _YEAR))]
 _TIME = r"(?:[ t](\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?z?)?"
-_YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.年년] ?(\d\d?)(?:[-/.月월] ?(\d\d?)[日일]?|[月월])?{_TIME}")
+_YEAR_FIRST = re.compile(
+    rf"(\d{{4}})[-/.年년] ?(\d\d?)(?:[-/.月월] ?(\d\d?)[日일]?|[月월])?{_TIME}"
+)
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/](\d{4})")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d){_TIME}")
 

@@ -76,8 +76,10 @@ def _read_with(labels: Sequence[str], decimal_mark: str) -> Reading | None:
         is_clear = is_clear and not looks_back
     for i, text in enumerate(texts):
         if end := _OPEN_END.fullmatch(text):
-            keys[i] = (min(a.key[0] for a in amounts.values()), -3) if end["low"] else (_INFINITY, 0)
-    if any(re.search('[a-z]', texts[i]) for i in _tied(keys)):
+            keys[i] = (
+                (min(a.key[0] for a in amounts.values()), -3) if end["low"] else (_INFINITY, 0)
+            )
+    if any(re.search("[a-z]", texts[i]) for i in _tied(keys)):
         return None  # the words, not the numbers, tell these values apart
 
     shared_words = frozenset.intersection(*(amount.other_words for amount in amounts.values()))

@@ -181,7 +181,9 @@ PERIODS = _by_word(
         "biennially biennial": 2 * YEAR,
     }
 )
-TIMES = frozenset("times time x veces vez fois mal volte volta vezes keer раз раза 次 回 번 회".split())
+TIMES = frozenset(
+    "times time x veces vez fois mal volte volta vezes keer раз раза 次 回 번 회".split()
+)
 PER = frozenset("per a an each every / por al par pro".split())
 
 # Each pattern becomes one sign. Negated forms come first, since they contain the others.
@@ -190,7 +192,10 @@ _MORE = r"more|greater|higher|larger|bigger|longer|older|later|above|over"
 BOUNDS = [
     (re.compile(pattern), f" {sign} ")
     for pattern, sign in (
-        (rf"\b(?:no|not) (?:{_MORE})\b(?: than)?|\b(?:or|and|&) ?(?:{_LESS}|before)\b(?! ?\w)", "≤"),
+        (
+            rf"\b(?:no|not) (?:{_MORE})\b(?: than)?|\b(?:or|and|&) ?(?:{_LESS}|before)\b(?! ?\w)",
+            "≤",
+        ),
         (rf"\b(?:no|not) (?:{_LESS})\b(?: than)?|\b(?:or|and|&) ?(?:{_MORE}|after|up)\b", "≥"),
         (r"<=|=<|\b(?:at most|up ?to|max|maximum|within|lte|le|hasta|jusqu'a|fino a|ate)\b", "≤"),
         (r"^bis\b|\bou moins\b|\bo menos\b|以下|以内|이하|^до\b", "≤"),
