@@ -135,9 +135,8 @@ class ColumnFit:
                 "'fail'. Add them to its override or its non-answers, or use new_values='place'."
             )
         # Plain non-answers need no sort, so a blank under an override loads no model.
-        keys = sorted({spelling_key(value) for value in [*self._ranks(), *new]})
-        unanswered = {keys[position] for position in find_non_answers(keys)}
-        answers = [value for value in new if spelling_key(value) not in unanswered]
+        unanswered = _plain_non_answers([*self._ranks(), *new])
+        answers = [value for value in new if value not in unanswered]
         for value in set(new) - set(answers):
             self._put(value, None, NON_ANSWER, **_CERTAIN)
         if self._instructions.new_values == "unranked":
@@ -167,11 +166,12 @@ class ColumnFit:
         if not self._instructions.enum_order:
             hint, name = self._instructions.hint, f"column '{self._name}'"
             return self._sorter.order(values, hint=hint, name=name)
-        pinned = self._instructions.pinned(self._observed.declared)
+        declared = self._observed.declared
+        pinned = dict.fromkeys(_plain_non_answers(declared)) | self._instructions.pinned(declared)
         positions: dict[str, int] = {}
         ranks: dict[str, int | None] = {
             value: positions.setdefault(spelling_key(value), len(positions))
-            for value in self._observed.declared
+            for value in declared
             if pinned.get(value, 0) is not None
         }
         return Ordering(ranks, ENUM, 1.0, True, None, None, None)
@@ -233,6 +233,12 @@ class ColumnFit:
             for value, row in self._rows.items()
         ]
         return sorted(rows, key=lambda row: (row.rank is None, row.rank, row.value))
+
+
+def _plain_non_answers(values: list[str]) -> set[str]:
+    keys = sorted(set(map(spelling_key, values)))
+    found = {keys[position] for position in find_non_answers(keys)}
+    return {value for value in values if spelling_key(value) in found}
 
 
 def _positions(ordering: Ordering) -> dict[str, float]:
