@@ -9,14 +9,23 @@ from typing import TYPE_CHECKING, Any
 from bertsort_sql.errors import BertsortError
 
 if TYPE_CHECKING:
-    from bertsort_sql.dbt_dictionary import train_dictionary
+    from bertsort_sql.dbt_dictionary import score_dictionary, train_dictionary
+    from bertsort_sql.dictionary.module import DictionaryEmbedding
     from bertsort_sql.udfs import register
 
 __version__ = "0.1.0"
-__all__ = ["BertsortError", "register", "train_dictionary"]
+__all__ = [
+    "BertsortError",
+    "DictionaryEmbedding",
+    "register",
+    "score_dictionary",
+    "train_dictionary",
+]
 
 _HOMES = {
+    "DictionaryEmbedding": "bertsort_sql.dictionary.module",
     "register": "bertsort_sql.udfs",
+    "score_dictionary": "bertsort_sql.dbt_dictionary",
     "train_dictionary": "bertsort_sql.dbt_dictionary",
 }
 

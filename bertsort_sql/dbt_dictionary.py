@@ -6,6 +6,7 @@ from typing import Any
 import duckdb
 
 from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.dictionary_duckdb.score import score
 from bertsort_sql.dictionary_duckdb.train import train
 from bertsort_sql.dictionary_duckdb.weights_table import NO_ROWS
 from bertsort_sql.errors import SettingsError
@@ -36,6 +37,20 @@ def train_dictionary(
     if _wants_refit({name, dbt.this.identifier}):
         previous = None
     return train(session, _as_relation(session, rows), settings, previous, name)
+
+
+def score_dictionary(
+    session: duckdb.DuckDBPyConnection,
+    rows: duckdb.DuckDBPyRelation,
+    weights: duckdb.DuckDBPyRelation,
+    column: str = "prediction",
+) -> duckdb.DuckDBPyRelation:
+    """Every column of `rows`, plus what the network and the weights predict for the target.
+
+    It is for new rows: it uses the full weights, which have seen a training row's own target.
+    """
+    rows = _as_relation(session, rows)
+    return score(session, rows.limit(0) if _is_empty_run() else rows, weights, column)
 
 
 def _settings(meta: Mapping[str, Any] | None, name: str) -> DictionarySettings:

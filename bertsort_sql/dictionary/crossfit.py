@@ -71,7 +71,7 @@ def crossfit(
                     Metric("train_loss", losses[0] / losses[2], "weights", sweep),
                     Metric("validation_loss", losses[1] / losses[2], "weights", sweep),
                 ]
-            present = evidence[PRECISION, :, -1].any(axis=-1)
+            present = evidence[PRECISION, :, -1].sum(axis=-1) > 0
             if (known := earlier[position]) is not None:
                 evidence += known
             column.evidence = evidence

@@ -2,7 +2,8 @@
 
 A column is fitted once for each fold, without that fold's rows, and once more with every row.
 These are its "copies", the full one last. In each, an ID adds `centre + weight` to a row's score.
-The centre is not shrunk, so a weight of 0 stands for a typical ID, which suits an unseen one.
+The centre is what the average row's ID adds, so 0 is the right weight for an unseen ID. (The
+average ID would be wrong: most IDs are rare, and rare IDs are often unlike the rest.)
 
 Near the current weights, the loss of an ID's rows is a parabola in what the ID adds, `e`:
 `precision * e**2 / 2 - pull * e`. Those two sums over rows are all that must be remembered of
@@ -56,12 +57,18 @@ class IdWeights:
 
 
 def solve(evidence: np.ndarray, shrinkage: float) -> tuple[np.ndarray, np.ndarray]:
-    """The centre and weights that minimise the loss plus `shrinkage * weight**2 / 2` an ID."""
+    """The centre and weights of least loss, when each ID is drawn towards a typical one."""
     pull, precision = evidence[PULL], evidence[PRECISION]
     variance = 1 / max(shrinkage, _LEAST_SHRINKAGE)
     discount = 1 / (1 + variance * precision)
-    centre = (discount * pull).sum(axis=0) / np.maximum((discount * precision).sum(axis=0), 1e-300)
-    return centre, variance * discount * (pull - precision * centre)
+    typical = _ratio(discount * pull, discount * precision)
+    departures = variance * discount * (pull - precision * typical)
+    average = _ratio(precision * departures, precision)
+    return typical + average, np.where(precision > 0, departures - average, 0)
+
+
+def _ratio(numerators: np.ndarray, denominators: np.ndarray) -> np.ndarray:
+    return numerators.sum(axis=0) / np.maximum(denominators.sum(axis=0), 1e-300)
 
 
 def tune_shrinkage(evidence: np.ndarray, near: float | None = None) -> float:

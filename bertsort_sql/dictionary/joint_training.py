@@ -30,11 +30,13 @@ class JointTrainer:
         self._shuffle = np.random.default_rng([self.settings.seed, model.runs])
         self._ticker = Ticker()
         self._prepare_dictionary()
+        n_earlier = int(model.columns[0].n_rows.sum())
         self._optimisers = (
             torch.optim.Adam(
                 self.network.parameters(),
                 self.settings.learning_rate,
                 eps=_ADAM_EPSILON,
+                weight_decay=self.settings.weight_decay / max(n_earlier + self.n_training_rows, 1),
                 fused=True,
             ),
             torch.optim.SparseAdam(

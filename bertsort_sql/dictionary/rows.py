@@ -17,6 +17,12 @@ class Chunk(NamedTuple):
     numeric: np.ndarray  # (rows, numeric features): unscaled, NaN where missing
     nominal: np.ndarray  # (rows, nominal features): each level's position, -1 where unknown
 
+    @classmethod
+    def of_features(cls, numeric: np.ndarray, nominal: np.ndarray) -> Self:
+        """Rows that are only to be scored."""
+        nothing = np.empty((len(numeric), 0))
+        return cls(nothing, nothing, nothing, numeric, nominal)
+
     @property
     def size(self) -> int:
         return len(self.folds)

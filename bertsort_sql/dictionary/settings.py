@@ -20,6 +20,7 @@ PAPER_PRESET: Mapping[str, Any] = {
     "batch_size": 32,
     "learning_rate": 1e-4,
     "dictionary_learning_rate": 1e-4,
+    "weight_decay": 0.0,
     "epochs": 200,
     "patience": 200,
 }
@@ -65,6 +66,7 @@ class DictionarySettings(StrictSettings):
     batch_size: Count | None = None
     learning_rate: Rate = 3e-3
     dictionary_learning_rate: Rate = 2e-2
+    weight_decay: Shrinkage = 0.0
     network_rows: Count = 1_000_000
     max_levels: Count = 200
 

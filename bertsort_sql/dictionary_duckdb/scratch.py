@@ -1,6 +1,6 @@
 """Temporary tables and views that belong to one piece of work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 from uuid import uuid4
 
@@ -42,6 +42,13 @@ class Scratch:
         self.session.execute(f"create temporary table {name} as {query}", parameters)
         self._made.append(("table", name))
         return name
+
+    def numbered(self, texts: Sequence[str | None]) -> str:
+        """A table of each `text` with its position as `code`."""
+        return self.table(
+            "select unnest($1::varchar[]) as text, unnest(range(len($1::varchar[]))) as code",
+            [list(texts)],
+        )
 
     def all(self, query: str) -> list[tuple[Any, ...]]:
         return self.session.execute(query).fetchall()

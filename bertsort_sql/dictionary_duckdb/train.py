@@ -11,7 +11,7 @@ from bertsort_sql.dictionary.id_weights import IdWeights
 from bertsort_sql.dictionary.model import Metric, Model
 from bertsort_sql.dictionary.rows import SpooledRows
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary_duckdb.details import Details, Encoding, stable_filter_columns
+from bertsort_sql.dictionary_duckdb.details import Details, Encoding
 from bertsort_sql.dictionary_duckdb.scratch import Scratch
 from bertsort_sql.dictionary_duckdb.training_rows import Census, TrainingRows
 from bertsort_sql.dictionary_duckdb.weights_table import StoredWeights, WeightsWriter
@@ -154,8 +154,8 @@ def _number_ids(
     found = f"""select distinct id_{position} as text, null::bigint as n_rows,
         null::timestamp as fitted_at from {rows.view}"""
     if online:
-        found += f"""
-        union all select id, n_rows, fitted_at from {online.view} where id_column = {literal(name)}"""
+        found += f""" union all
+            select id, n_rows, fitted_at from {online.view} where id_column = {literal(name)}"""
     return scratch.table(f"""
         select text, row_number() over (order by text nulls last) - 1 as code,
             max(n_rows) as stored_rows, max(fitted_at) as stored_at
@@ -167,14 +167,13 @@ def _encoding(model: Model, rows: TrainingRows, online: StoredWeights | None) ->
     condition = settings.where
     if online and online.details.encoding.filter != condition:
         condition = None  # Earlier runs learned from rows that it may not describe.
-    read = stable_filter_columns(condition) if condition else None
     return Encoding(
         columns=list(settings.ids),
         classes=model.task.classes if model.task.kind == "multiclass" else [],
         target=settings.target,
         fold_key=settings.fold_key,
-        filter=None if read is None else condition,
-        filter_columns=read or [],
+        filter=condition,
+        source_columns=[name.lower() for name in rows.columns.names],
         watermark_column=settings.watermark,
         watermark_type=rows.columns.type_of(settings.watermark) if settings.watermark else None,
     )

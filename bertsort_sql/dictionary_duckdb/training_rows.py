@@ -1,25 +1,23 @@
 """The rows that a run learns from: which they are, whether they are sound, and their stream."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import duckdb
 import numpy as np
-import pyarrow as pa
 
 from bertsort_sql.dictionary.features import Features
 from bertsort_sql.dictionary.model import Model
 from bertsort_sql.dictionary.rows import CHUNK_ROWS, Chunk
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.task import Task
-from bertsort_sql.dictionary_duckdb.columns import Columns
+from bertsort_sql.dictionary_duckdb.columns import Columns, matrix, refuse_infinite
 from bertsort_sql.dictionary_duckdb.id_text import hash_bucket, id_text
 from bertsort_sql.dictionary_duckdb.scratch import Scratch
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.sql_text import identifier, literal
 
 MAX_CLASSES = 100
-_LARGEST_NUMBER = 1e100
 
 
 class Census(NamedTuple):
@@ -61,16 +59,10 @@ class TrainingRows:
         return Census(new, skipped, old, watermark, f"{new}:{skipped}:{fingerprint}")
 
     def check_numbers(self) -> None:
-        named = dict(zip(self._names("numeric"), self._settings.numeric, strict=True))
-        named["amount"] = self._settings.target
-        counts = ", ".join(f"count_if(abs({each}) > {_LARGEST_NUMBER})" for each in named)
-        (found,) = self._scratch.all(f"select {counts} from {self.view}")
-        for name, count in zip(named.values(), found, strict=True):
-            if count:
-                raise DataError(
-                    f"The column '{name}' is infinite (or beyond {_LARGEST_NUMBER}) in {count:,} "
-                    "of the training rows. Make those values NULL, or leave them out with 'where'."
-                )
+        numbers = dict(zip(self._settings.numeric, self._names("numeric"), strict=True))
+        numbers[self._settings.target] = "amount"
+        fix = "Make those values NULL, or leave them out with 'where'."
+        refuse_infinite(self._scratch, self.view, numbers, fix)
 
     def infer_task(self) -> Task:
         target, stated = self._settings.target, self._settings.task
@@ -115,11 +107,11 @@ class TrainingRows:
 
     def chunks(self, model: Model, id_tables: list[str]) -> Iterator[Chunk]:
         """The rows in an order that is shuffled, yet set by their content and the seed alone."""
-        levels = [numbered(self._scratch, each) for each in model.features.levels]
+        levels = [self._scratch.numbered(each) for each in model.features.levels]
         lookups = dict(zip(self._names("id", "nominal"), [*id_tables, *levels], strict=True))
         target = "amount"
         if model.task.classes:
-            lookups["label"], target = numbered(self._scratch, model.task.classes), "label"
+            lookups["label"], target = self._scratch.numbered(model.task.classes), "label"
         codes = [f"cast(coalesce({name}_codes.code, -1) as integer) as {name}" for name in lookups]
         joins = [
             f"left join {table} as {name}_codes on {name}_codes.text is not distinct from r.{name}"
@@ -138,11 +130,11 @@ class TrainingRows:
             order by hash(hash({self._settings.seed}, fold_text, {", ".join(wanted)})), target"""
         for batch in self._scratch.batches(query, CHUNK_ROWS):
             chunk = Chunk(
-                ids=_matrix(batch, self._names("id"), np.int32),
+                ids=matrix(batch, self._names("id"), np.int32),
                 folds=batch["fold"].to_numpy(),
                 target=batch["target"].to_numpy(zero_copy_only=False),
-                numeric=_matrix(batch, self._names("numeric"), np.float64),
-                nominal=_matrix(batch, self._names("nominal"), np.int32),
+                numeric=matrix(batch, self._names("numeric"), np.float64),
+                nominal=matrix(batch, self._names("nominal"), np.int32),
             )
             if chunk.ids.min() < 0:
                 raise DataError(
@@ -190,7 +182,8 @@ class TrainingRows:
     def _labels(self) -> list[str]:
         """The target's distinct values in ascending order, cut off past the class limit."""
         found = self._scratch.all(f"""
-            select label from (select distinct label, amount from {self.view} limit {MAX_CLASSES + 1})
+            select label
+            from (select distinct label, amount from {self.view} limit {MAX_CLASSES + 1})
             order by amount, label""")
         return [label for (label,) in found]
 
@@ -199,17 +192,3 @@ class TrainingRows:
         settings = self._settings
         counts = {"id": settings.ids, "numeric": settings.numeric, "nominal": settings.nominal}
         return [f"{role}_{position}" for role in roles for position in range(len(counts[role]))]
-
-
-def numbered(scratch: Scratch, texts: list[Any]) -> str:
-    """A table of each `text` with its position as `code`."""
-    return scratch.table(
-        "select unnest($1::varchar[]) as text, unnest(range(len($1::varchar[]))) as code", [texts]
-    )
-
-
-def _matrix(batch: pa.RecordBatch, names: list[str], dtype: type) -> np.ndarray:
-    matrix: np.ndarray = np.empty((batch.num_rows, len(names)), dtype=dtype)
-    for position, name in enumerate(names):
-        matrix[:, position] = batch[name].to_numpy(zero_copy_only=False)
-    return matrix

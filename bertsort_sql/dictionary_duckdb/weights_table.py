@@ -75,12 +75,12 @@ class StoredWeights:
             )
         return cls(scratch, view)
 
-    def model(self, n_ids: list[int]) -> Model:
+    def model(self, n_ids: list[int] | None = None) -> Model:
         """The model, with room for this many IDs in each column and none of them loaded."""
         details = self.details.model_copy(deep=True)
         columns = []
         for count, centre, shrinkage in zip(
-            n_ids, details.centres, details.shrinkages, strict=True
+            n_ids or [0] * len(details.centres), details.centres, details.shrinkages, strict=True
         ):
             column = IdWeights.blank(count, details.settings.folds, details.task.n_outputs)
             column.centre = np.array(centre)

@@ -2,15 +2,11 @@
     the `argument` that names it, its `relation`, its `value` and `fold_values` columns, and
     whether it `has_prior` rows for unseen IDs, which otherwise get 0. -#}
 {% macro _cross_fitted_encoding(caller_name, relation, columns, fitted, fold_key, trained, classes, suffix) %}
-    {%- if fold_key is undefined or not (fold_key is none or fold_key is string) -%}
-        {%- do bertsort_sql._encoder_error(caller_name,
-            "fold_key is required, so that no target leaks by accident. For training rows, name the "
-            ~ "column that the fit used (fold_key='sale_id'). For new rows only, pass fold_key=none.") -%}
-    {%- endif -%}
+    {%- do bertsort_sql._check_fold_key(caller_name, fold_key) -%}
     {%- set columns = bertsort_sql._checked_columns(caller_name, relation, columns, also=[fold_key]) -%}
-    {%- set fit = bertsort_sql._fit_details(caller_name, fitted.argument, fitted.relation, [fitted.value, fitted.fold_values]) -%}
-    {%- do bertsort_sql._check_fit_matches(caller_name, fit, fitted.relation, columns, fold_key, classes) -%}
-    {%- set classes = bertsort_sql._level_texts(classes) if classes else (fit.classes if fit else []) -%}
+    {%- set fit = bertsort_sql._fit_details(caller_name, fitted.argument, fitted.relation, [fitted.value, fitted.fold_values], columns) -%}
+    {%- do bertsort_sql._check_fit_matches(caller_name, fit, fitted.relation, fold_key, classes) -%}
+    {%- set classes = bertsort_sql._level_texts(classes) or (fit.classes if fit else []) -%}
     {%- set names = bertsort_sql._output_names(caller_name, relation, columns, suffix, classes) -%}
     {%- set outputs = classes or [none] -%}
 
@@ -42,8 +38,7 @@ from (select * from {{ relation }}) as bertsort_rows
 {%- for column in columns %}
 left join (
     select id as bertsort_id, {{ bertsort_sql._pivot_classes(fitted, outputs, out_of_fold) }}
-    from {{ fitted.relation }}
-    where lower(id_column) = lower({{ bertsort_sql._literal(column) }})
+    from {{ bertsort_sql._fitted_rows(fitted.relation, column) }}
     group by id
 ) as bertsort_{{ loop.index0 }}
     on {{ bertsort_sql._same_id('bertsort_' ~ loop.index0 ~ '.bertsort_id', 'bertsort_rows.' ~ bertsort_sql._identifier(column)) }}
@@ -69,9 +64,8 @@ cross join (
 {% endmacro %}
 
 
-{% macro _check_fit_matches(caller_name, fit, fitted, columns, fold_key, classes) %}
+{% macro _check_fit_matches(caller_name, fit, fitted, fold_key, classes) %}
     {% if not fit %}{{ return(none) }}{% endif %}
-    {% do bertsort_sql._check_fitted_columns(caller_name, fit, fitted, columns) %}
     {% if fold_key is not none and not fit.fold_key %}
         {% do bertsort_sql._encoder_error(caller_name, fitted.identifier ~ " was fitted without folds. "
             ~ "Give its model a fold_key, or pass fold_key=none here.") %}
@@ -80,7 +74,7 @@ cross join (
             ~ fitted.identifier ~ " was trained with '" ~ fit.fold_key ~ "', and other folds would leak "
             ~ "the target. Pass fold_key='" ~ fit.fold_key ~ "', or none for new rows.") %}
     {% endif %}
-    {% for class in bertsort_sql._level_texts(classes or []) if class not in fit.classes %}
+    {% for class in bertsort_sql._level_texts(classes) if class not in fit.classes %}
         {% do bertsort_sql._encoder_error(caller_name, fitted.identifier ~ " has no class '" ~ class
             ~ "'. Choose from " ~ fit.classes ~ ", or leave classes out.") %}
     {% endfor %}

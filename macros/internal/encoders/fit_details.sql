@@ -2,9 +2,10 @@
 {% macro _encoder_format_version() %}{{ return(1) }}{% endmacro %}
 
 
-{#- What a fitted table says of its own fit. None where it cannot be asked: while parsing, in a unit
-    test, before its first build, or when --empty left it without rows. -#}
-{% macro _fit_details(caller_name, argument, fitted, expected_columns) %}
+{#- What a fitted table says of its own fit, once it is known to be of the right kind and to cover
+    `columns`. None where it cannot be asked: while parsing, in a unit test, before its first build,
+    or when --empty left it without rows. -#}
+{% macro _fit_details(caller_name, argument, fitted, expected_columns, columns) %}
     {% if fitted is undefined or fitted is none %}
         {% do bertsort_sql._encoder_error(caller_name, argument ~ " is required: pass the ref() of the fitted table.") %}
     {% endif %}
@@ -29,14 +30,11 @@
     {% endfor %}
 
     {% set rows = run_query("select details from " ~ fitted.render() ~ " where kind = 'model'") %}
-    {{ return(fromjson(rows[0][0]).encoding if rows | length else none) }}
-{% endmacro %}
-
-
-{% macro _check_fitted_columns(caller_name, fit, fitted, columns) %}
-    {% if not fit or not bertsort_sql._is_building() %}{{ return(none) }}{% endif %}
-    {% for column in columns if column | lower not in fit.columns | map('lower') | list %}
+    {% if rows | length == 0 %}{{ return(none) }}{% endif %}
+    {% set fit = fromjson(rows[0][0]).encoding %}
+    {% for column in columns if bertsort_sql._is_building() and column | lower not in fit.columns | map('lower') | list %}
         {% do bertsort_sql._encoder_error(caller_name, "'" ~ column ~ "' is not fitted in " ~ fitted.identifier
             ~ ", which has " ~ fit.columns | join(', ') ~ ". Add it there, and run that model first.") %}
     {% endfor %}
+    {{ return(fit) }}
 {% endmacro %}

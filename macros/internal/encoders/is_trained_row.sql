@@ -12,7 +12,7 @@
         {% do tests.append('bertsort_rows.' ~ bertsort_sql._identifier(fit.target) ~ ' is not null') %}
     {% endif %}
     {% if fit.filter %}
-        {% if fit.filter_columns | map('lower') | reject('in', present) | list %}
+        {% if not bertsort_sql._can_reapply(fit.filter, fit.source_columns, present) %}
             {% do log("bertsort_sql." ~ caller_name ~ ": cannot apply the fit's filter (" ~ fit.filter ~ ") in "
                 ~ model.name ~ ", so its new rows are encoded out of fold too. Pass trained= to tell them apart.",
                 info=bertsort_sql._is_building()) %}
@@ -32,4 +32,19 @@
         {% do tests.append(watermark | trim) %}
     {% endif %}
     {{ return(tests | join(' and ') or 'true') }}
+{% endmacro %}
+
+
+{#- Whether a row's own values settle the filter, and all that it reads is `present`. -#}
+{% macro _can_reapply(filter, source_columns, present) %}
+    {% set words = [] %}
+    {% set tokens = modules.re.findall("'[^']*'|\"((?:[^\"]|\"\")+)\"|(\\w+)", filter | lower) %}
+    {% for quoted, bare in tokens %}
+        {% if modules.re.match('(select|from|now|today|random|(\\w*_)?uuid\\w*|(get_)?current_\\w+|localtime\\w*|getvariable)$', bare)
+            and bare not in source_columns %}
+            {{ return(false) }}
+        {% endif %}
+        {% do words.append(bare or quoted | replace('""', '"')) %}
+    {% endfor %}
+    {{ return(source_columns and not words | select('in', source_columns) | reject('in', present) | list) }}
 {% endmacro %}

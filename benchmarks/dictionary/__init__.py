@@ -1,0 +1,1 @@
+"""Benchmarks of the dictionary embedding. docs/dictionary-benchmarks.md has the results."""

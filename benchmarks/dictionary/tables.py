@@ -1,0 +1,73 @@
+"""The benchmark tables, and the downstream model that judges an encoding of their IDs."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from sklearn.metrics import log_loss, mean_squared_error
+from sklearn.model_selection import KFold
+from sklearn.preprocessing import TargetEncoder
+
+SPLITS = ("train", "valid", "test")
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    rows: pd.DataFrame  # in order of row_id, with a `split` column
+    task: dict[str, Any]  # its entry in tasks.json
+
+    @classmethod
+    def load(cls, folder: Path, name: str) -> Self:
+        """`name` is a key of tasks.json, or one followed by `_by_time`."""
+        source = name.removesuffix("_by_time")
+        task = json.loads((folder / "tasks.json").read_text())[source]
+        rows = pd.read_parquet(folder / f"{source}.parquet")
+        table = cls(name, rows.sort_values("row_id", ignore_index=True), task)
+        return table if name == source else table._split_by_time()
+
+    def settings(self, **changes: Any) -> dict[str, Any]:
+        """The default settings of `train_dictionary` for this table."""
+        roles = {key: self.task[key] for key in ("target", "ids", "numeric", "nominal")}
+        return {**roles, "fold_key": "row_id", "where": "split = 'train'", **changes}
+
+    def target_encoding(self, seed: int) -> np.ndarray:
+        """scikit-learn's TargetEncoder: cross-fitted on training rows, in full on the others."""
+        kind = "continuous" if self.task["task"] == "regression" else "auto"
+        encoder = TargetEncoder(target_type=kind, cv=KFold(5, shuffle=True, random_state=seed))
+        ids, trains = self.rows[self.task["ids"]], (self.rows["split"] == "train").to_numpy()
+        crossed = encoder.fit_transform(ids[trains], self.rows[self.task["target"]][trains])
+        encoded = encoder.transform(ids)
+        encoded[trains] = crossed
+        return encoded
+
+    def downstream_losses(self, encoded: np.ndarray, seed: int) -> dict[str, float]:
+        """Valid and test loss of gradient boosting on the side features and `encoded`."""
+        features = self.rows[self.task["numeric"] + self.task["nominal"]].astype(
+            dict.fromkeys(self.task["nominal"], "category")
+        )
+        features = features.join(pd.DataFrame(encoded).add_prefix("encoded_"))
+        x = {split: features[self.rows["split"] == split] for split in SPLITS}
+        y = {split: self.rows.loc[x[split].index, self.task["target"]] for split in SPLITS}
+
+        is_regression = self.task["task"] == "regression"
+        booster = HistGradientBoostingRegressor if is_regression else HistGradientBoostingClassifier
+        model = booster(max_iter=1000, early_stopping=True, random_state=seed)
+        model.fit(x["train"], y["train"], X_val=x["valid"], y_val=y["valid"])
+        loss, predict = (
+            (mean_squared_error, model.predict)
+            if is_regression
+            else (log_loss, model.predict_proba)
+        )
+        return {split: float(loss(y[split], predict(x[split]))) for split in ("valid", "test")}
+
+    def _split_by_time(self) -> Self:
+        """The same shares, with the earliest rows for training and the latest for testing."""
+        sizes = self.rows["split"].value_counts()[list(SPLITS)]
+        in_time = self.rows.sort_values([self.task["time"], "row_id"]).index
+        splits = pd.Series(np.repeat(SPLITS, sizes), index=in_time)
+        return replace(self, rows=self.rows.assign(split=splits))

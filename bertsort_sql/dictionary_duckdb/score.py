@@ -1,0 +1,121 @@
+"""Predict the target of new rows with a stored network and its weights."""
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from bertsort_sql.dictionary.fit import scorer
+from bertsort_sql.dictionary.model import Model
+from bertsort_sql.dictionary.rows import CHUNK_ROWS, Chunk
+from bertsort_sql.dictionary_duckdb.columns import Columns, matrix, refuse_infinite
+from bertsort_sql.dictionary_duckdb.id_text import id_text
+from bertsort_sql.dictionary_duckdb.scratch import Scratch, unique_name
+from bertsort_sql.dictionary_duckdb.weights_table import StoredWeights
+from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.progress import Ticker
+from bertsort_sql.sql_text import identifier, literal
+
+
+def score(
+    session: duckdb.DuckDBPyConnection,
+    source: duckdb.DuckDBPyRelation,
+    weights: duckdb.DuckDBPyRelation,
+    column: str = "prediction",
+) -> duckdb.DuckDBPyRelation:
+    """Every row and column of `source`, in its order, plus the prediction.
+
+    That is the value for a regression and the greater class's probability for a binary target.
+    For a multiclass target it is the likeliest class, with `<column>_<class>` for each probability.
+    """
+    with Scratch(session) as scratch:
+        stored = StoredWeights.open(scratch, weights)
+        if stored is None:
+            if source.limit(1).fetchall():
+                raise DataError("The weights table is empty. Run its model without --empty first.")
+            return source.project(f"*, null::double as {identifier(column)}")
+
+        model, columns = stored.model(), Columns(source)
+        outputs = _outputs(model, column, columns)
+        # Copied once, so that a view gives the same rows to the network and to the result.
+        view = scratch.view(source)
+        rows = scratch.table(f"select *, row_number() over () as bertsort_row from {view}")
+        inputs = _inputs(scratch, stored, model, rows, columns)
+        expected = _predict(scratch, model, inputs)
+        result = unique_name()
+        session.execute(f"""
+            create temporary table {result} as
+            select r.* exclude (bertsort_row), {", ".join(outputs)}
+            from {rows} as r join {expected} as p using (bertsort_row) order by bertsort_row""")
+        return session.table(result)
+
+
+def _outputs(model: Model, column: str, columns: Columns) -> list[str]:
+    outputs = {column: "p.expected[1]"}
+    if model.task.kind == "multiclass":
+        classes = ", ".join(map(literal, model.task.classes))
+        outputs[column] = f"[{classes}][list_position(p.expected, list_max(p.expected))]"
+        for position, name in enumerate(model.task.classes, start=1):
+            outputs[f"{column}_{name}"] = f"p.expected[{position}]"
+    for name in outputs:
+        if name in columns:
+            raise SettingsError(f"The rows already have a column '{name}'. Pass another 'column'.")
+    return [f"{expression} as {identifier(name)}" for name, expression in outputs.items()]
+
+
+def _inputs(
+    scratch: Scratch, stored: StoredWeights, model: Model, rows: str, columns: Columns
+) -> str:
+    """A table of the numbers that the network reads, in the order of `bertsort_row`."""
+    settings = model.settings
+    for setting in ("ids", "numeric", "nominal"):
+        columns.require(f"the weights' {setting}", getattr(settings, setting))
+    numbers = {name: columns.number(name, otherwise="refit") for name in settings.numeric}
+    refuse_infinite(scratch, rows, numbers, "Make those values NULL.")
+
+    own = [f"{number} as numeric_{at}" for at, number in enumerate(numbers.values())]
+    found, joins = [], []
+    for at, (name, levels) in enumerate(zip(settings.nominal, model.features.levels, strict=True)):
+        own.append(f"{id_text(identifier(name))} as level_{at}")
+        found.append(f"coalesce(l{at}.code, -1) as nominal_{at}")
+        joins.append(
+            f"left join {scratch.numbered(levels)} as l{at} "
+            f"on l{at}.text is not distinct from level_{at}"
+        )
+    for at, name in enumerate(settings.ids):
+        own.append(f"{id_text(identifier(name))} as id_{at}")
+        for output in range(model.task.n_outputs):
+            alias = f"w{at}_{output}"
+            found.append(f"coalesce({alias}.weight, 0) as weight_{at}_{output}")
+            joins.append(
+                f"left join (select id, weight {stored.rows_of(name, model, output)}) as {alias} "
+                f"on {alias}.id is not distinct from id_{at}"
+            )
+    return scratch.table(f"""
+        select r.*, {", ".join(found)}
+        from (select bertsort_row, {", ".join(own)} from {rows}) as r {" ".join(joins)}
+        order by bertsort_row""")
+
+
+def _predict(scratch: Scratch, model: Model, inputs: str) -> str:
+    """A table of each `bertsort_row` and the list of what is `expected` of it."""
+    settings, task, ticker = model.settings, model.task, Ticker()
+    scores_of = scorer(model)
+    centres = np.stack([column.centre[-1] for column in model.columns])
+    weights = [f"weight_{at}_{output}" for at, output in np.ndindex(centres.shape)]
+    result = scratch.table("select 0::bigint as bertsort_row, [0::double] as expected limit 0")
+    ((n_rows,),) = scratch.all(f"select count(*) from {inputs}")
+    for done in range(0, n_rows, CHUNK_ROWS):
+        ticker.tick(f"scored {done:,} of {n_rows:,} rows")
+        query = f"from {inputs} where bertsort_row between {done + 1} and {done + CHUNK_ROWS}"
+        batch = pa.Table.from_batches(scratch.batches(query, CHUNK_ROWS))
+        chunk = Chunk.of_features(
+            matrix(batch, [f"numeric_{at}" for at in range(len(settings.numeric))], np.float64),
+            matrix(batch, [f"nominal_{at}" for at in range(len(settings.nominal))], np.int32),
+        )
+        effects = matrix(batch, weights, np.float64).reshape(-1, *centres.shape) / task.scale
+        expected = task.expected(scores_of(chunk, effects + centres)) * task.scale + task.mean
+        lists = pa.FixedSizeListArray.from_arrays(expected.reshape(-1), task.n_outputs)
+        scratch.session.from_arrow(
+            pa.table({"bertsort_row": batch["bertsort_row"], "expected": lists})
+        ).insert_into(result)
+    return result

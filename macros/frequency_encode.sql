@@ -1,0 +1,24 @@
+{% macro frequency_encode(relation, columns, counts, normalize=true, suffix='_frequency') %}
+    {% set columns = bertsort_sql._checked_columns('frequency_encode', relation, columns) %}
+    {% do bertsort_sql._fit_details('frequency_encode', 'counts', counts, ['frequency'], columns) %}
+    {{ return(adapter.dispatch('frequency_encode', 'bertsort_sql')(relation, columns, counts, normalize, suffix)) }}
+{% endmacro %}
+
+
+{% macro default__frequency_encode(relation, columns, counts, normalize, suffix) %}
+{%- set names = bertsort_sql._output_names('frequency_encode', relation, columns, suffix) %}
+select
+    bertsort_rows.*
+    {%- for column in columns %},
+    coalesce(bertsort_{{ loop.index }}.frequency, 0) as {{ names[loop.index0][0] }}
+    {%- endfor %}
+from (select * from {{ relation }}) as bertsort_rows
+{%- for column in columns %}
+left join (
+    select id, max({{ 'frequency' if normalize else 'n_rows' }}) as frequency
+    from {{ bertsort_sql._fitted_rows(counts, column) }}
+    group by id
+) as bertsort_{{ loop.index }}
+    on {{ bertsort_sql._same_id('bertsort_' ~ loop.index ~ '.id', 'bertsort_rows.' ~ bertsort_sql._identifier(column)) }}
+{%- endfor %}
+{% endmacro %}

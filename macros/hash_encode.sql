@@ -1,0 +1,23 @@
+{% macro hash_encode(relation, columns, buckets, one_hot=false, suffix='_bucket') %}
+    {% do bertsort_sql._check_number('hash_encode', 'buckets', buckets, least=1, most=1024 if one_hot else 2 ** 32, whole=true) %}
+    {% set columns = bertsort_sql._checked_columns('hash_encode', relation, columns) %}
+    {{ return(adapter.dispatch('hash_encode', 'bertsort_sql')(relation, columns, buckets, one_hot, suffix)) }}
+{% endmacro %}
+
+
+{% macro default__hash_encode(relation, columns, buckets, one_hot, suffix) %}
+{%- set flagged = range(buckets) | list if one_hot else [] %}
+{%- set names = bertsort_sql._output_names('hash_encode', relation, columns, suffix, flagged) %}
+select
+    bertsort_rows.*
+    {%- for column in columns %}
+    {%- set own_names = names[loop.index0] %}
+    {%- set bucket = bertsort_sql._hash_bucket(bertsort_sql._id_text('bertsort_rows.' ~ bertsort_sql._identifier(column)), buckets) %}
+    {%- for number in flagged %},
+    cast({{ bucket }} = {{ number }} as integer) as {{ own_names[number] }}
+    {%- else %},
+    {{ bucket }} as {{ own_names[0] }}
+    {%- endfor %}
+    {%- endfor %}
+from (select * from {{ relation }}) as bertsort_rows
+{% endmacro %}

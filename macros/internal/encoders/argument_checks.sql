@@ -1,0 +1,59 @@
+{% macro _encoder_error(caller_name, message) %}
+    {% do exceptions.raise_compiler_error('bertsort_sql.' ~ caller_name ~ ': ' ~ message) %}
+{% endmacro %}
+
+
+{#- A relation's column names in lower case, or none where it cannot be inspected. -#}
+{% macro _built_columns(relation) %}
+    {% set described = bertsort_sql._describe(relation) %}
+    {{ return(described.types | map('lower') | list if described else none) }}
+{% endmacro %}
+
+
+{#- `columns` as a list, once they and those in `also` are known to exist. -#}
+{% macro _checked_columns(caller_name, relation, columns, also=[]) %}
+    {% set columns = bertsort_sql._as_list(columns) if columns else [] %}
+    {% if not columns or columns is not sequence or columns is mapping or columns | reject('string') | list %}
+        {% do bertsort_sql._encoder_error(caller_name, "columns must be a list of column names, such as ['customer_id'].") %}
+    {% endif %}
+    {% if columns | unique | list | length < columns | length %}
+        {% do bertsort_sql._encoder_error(caller_name, "a column is named twice in " ~ columns ~ ". Name each once.") %}
+    {% endif %}
+    {% do bertsort_sql._require_columns(
+        caller_name, relation, bertsort_sql._describe(relation), columns | list + also | select | list
+    ) %}
+    {{ return(columns | list) }}
+{% endmacro %}
+
+
+{% macro _check_fold_key(caller_name, fold_key) %}
+    {% if fold_key is undefined or not (fold_key is none or (fold_key is string and fold_key)) %}
+        {% do bertsort_sql._encoder_error(caller_name,
+            "fold_key is required, so that no target leaks by accident. Name the column that assigns "
+            ~ "training rows to folds (fold_key='sale_id'), or pass fold_key=none if only new rows are encoded.") %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _check_number(caller_name, name, given, least, most=none, whole=false) %}
+    {% set is_right_type = given is integer or (given is float and not whole) %}
+    {% if not (is_right_type and given >= least and (most is none or given <= most)) %}
+        {% do bertsort_sql._encoder_error(caller_name, name ~ " must be a " ~ ('whole ' if whole else '') ~ "number "
+            ~ ("of at least " ~ least if most is none else "from " ~ least ~ " to " ~ most) ~ ", not '" ~ given ~ "'.") %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- `classes` is none where the caller has no such argument. -#}
+{% macro _check_target(caller_name, relation, other_columns, target, classes=none) %}
+    {% if target is not string or target | lower in other_columns | map('lower') | list %}
+        {% do bertsort_sql._encoder_error(caller_name, "target must name a column that has no other role.") %}
+    {% endif %}
+    {% set described = bertsort_sql._describe(relation) if bertsort_sql._is_building() and not classes else none %}
+    {% for name, type in (described.types if described else {}).items() if name | lower == target | lower %}
+        {% if not modules.re.match('(?i)u?(tiny|small|big|huge)?int(eger)?$|float|real|double|decimal|numeric|bool', type) %}
+            {% do bertsort_sql._encoder_error(caller_name, "the target '" ~ target ~ "' is " ~ type ~ ". Make it a "
+                ~ "number or a boolean upstream" ~ ("." if classes is none else ", or list its values in classes.")) %}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}

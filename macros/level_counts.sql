@@ -1,0 +1,30 @@
+{% macro level_counts(relation, columns, where=none) %}
+    {% do config(materialized='table') %}
+    {% set columns = bertsort_sql._checked_columns('level_counts', relation, columns) %}
+    {{ return(bertsort_sql._stored_when_empty() or adapter.dispatch('level_counts', 'bertsort_sql')(relation, columns, where)) }}
+{% endmacro %}
+
+
+{% macro default__level_counts(relation, columns, where) %}
+with bertsort_levels as (
+    {%- for column in columns %}
+    select
+        {{ bertsort_sql._literal(column) }} as id_column,
+        {{ bertsort_sql._id_text(bertsort_sql._identifier(column)) }} as id,
+        count(*) as n_rows
+    from {{ bertsort_sql._rows_where(relation, where) }}
+    group by 2
+    {{ 'union all' if not loop.last }}
+    {%- endfor %}
+),
+
+fitted as (
+    select
+        *,
+        {{ bertsort_sql._double('n_rows') }} / sum(n_rows) over (partition by id_column) as frequency,
+        'level' as kind
+    from bertsort_levels
+)
+
+{{ bertsort_sql._with_model_row('level_counts', 'fitted', ['id_column', 'id', 'n_rows', 'frequency'], {'columns': columns}) }}
+{% endmacro %}

@@ -1,0 +1,36 @@
+{% macro point_in_time_encode(relation, columns, history, as_of, smoothing=10, suffix='_past_mean') %}
+    {% if as_of is not string %}
+        {% do bertsort_sql._encoder_error('point_in_time_encode', "as_of is required: name the column that says when each row is predicted.") %}
+    {% endif %}
+    {% do bertsort_sql._check_number('point_in_time_encode', 'smoothing', smoothing, least=0) %}
+    {% set columns = bertsort_sql._checked_columns('point_in_time_encode', relation, columns, also=[as_of]) %}
+    {% do bertsort_sql._fit_details('point_in_time_encode', 'history', history, ['known_at', 'total'], columns) %}
+    {{ return(adapter.dispatch('point_in_time_encode', 'bertsort_sql')(relation, columns, history, as_of, smoothing, suffix)) }}
+{% endmacro %}
+
+
+{% macro default__point_in_time_encode(relation, columns, history, as_of, smoothing, suffix) %}
+{%- set names = bertsort_sql._output_names('point_in_time_encode', relation, columns, suffix) %}
+{%- set moment = 'bertsort_rows.' ~ bertsort_sql._identifier(as_of) %}
+{%- set prior = 'bertsort_prior.total / nullif(bertsort_prior.n_rows, 0)' %}
+select
+    bertsort_rows.*
+    {%- for column in columns %}
+    {%- set past = 'bertsort_' ~ loop.index %},
+    coalesce(
+        ({{ past }}.total + {{ smoothing }} * {{ prior }}) / nullif({{ past }}.n_rows + {{ smoothing }}, 0),
+        {{ prior }}
+    ) as {{ names[loop.index0][0] }}
+    {%- endfor %}
+from (select * from {{ relation }}) as bertsort_rows
+left join ({{ bertsort_sql._earlier_totals(history ~ " where kind = 'prior'", relation, 'null', moment) }}) as bertsort_prior
+    on bertsort_prior.known_at = {{ moment }}
+{%- for column in columns %}
+{%- set id = 'bertsort_rows.' ~ bertsort_sql._identifier(column) %}
+left join (
+    {{ bertsort_sql._earlier_totals(bertsort_sql._fitted_rows(history, column), relation, bertsort_sql._id_text(id), moment) }}
+) as bertsort_{{ loop.index }}
+    on {{ bertsort_sql._same_id('bertsort_' ~ loop.index ~ '.id', id) }}
+    and bertsort_{{ loop.index }}.known_at = {{ moment }}
+{%- endfor %}
+{% endmacro %}

@@ -1,0 +1,23 @@
+{% test unseen_ids(model, column_name, weights, max_share, id_column=none) %}
+    {% do bertsort_sql._check_number('unseen_ids', 'max_share', max_share, least=0, most=1) %}
+    {#- With `quote: true`, dbt passes the name quoted. -#}
+    {% set column = column_name[1:-1] | replace('""', '"') if column_name[0] in '"`' else column_name %}
+    {% do bertsort_sql._fit_details('unseen_ids', 'weights', weights, ['id_column', 'id'], []) %}
+    {{ return(adapter.dispatch('test_unseen_ids', 'bertsort_sql')(model, column, weights, max_share, id_column or column)) }}
+{% endtest %}
+
+
+{% macro default__test_unseen_ids(model, column, weights, max_share, id_column) %}
+with counted as (
+    select count(*) as n_rows, count(*) - count(fitted.is_fitted) as unseen_rows
+    from (select * from {{ model }}) as bertsort_rows
+    left join (
+        select distinct id, true as is_fitted from {{ bertsort_sql._fitted_rows(weights, id_column) }}
+    ) as fitted
+        on {{ bertsort_sql._same_id('fitted.id', 'bertsort_rows.' ~ bertsort_sql._identifier(column)) }}
+)
+
+select n_rows, unseen_rows, {{ bertsort_sql._double('unseen_rows') }} / nullif(n_rows, 0) as unseen_share
+from counted
+where unseen_rows > {{ max_share }} * n_rows
+{% endmacro %}
