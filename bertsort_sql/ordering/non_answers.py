@@ -24,7 +24,8 @@ _PLAIN = re.compile(
             r"codeable|codable)|inapplicable|non ?response|skipped|missing (?:data|value)",
             r"others?(?: please)?(?: specify)?|none of (?:these|the above)|something else",
             # Spanish, Portuguese, Italian and French
-            r"ns n[cr]|nr|no (?:sabe|se|lo se|contesta|responde|aplica|procede)|sin (?:datos|respuesta)",
+            r"ns n[cr]|nr|no (?:sabe|se|lo se|contesta|responde|aplica|procede)",
+            r"sin (?:datos|respuesta)",
             r"desconocid[oa]|otr[oa]s?|nao (?:sabe|sei|respondeu|se aplica|informado)|outr[oa]s?",
             r"non (?:so|sa|risponde|applicabile)|altro|sconosciuto|desconhecido",
             r"nsp|nspp|(?:je )?ne sai[st] pas|ne se prononce pas|sans (?:reponse|objet|opinion)",

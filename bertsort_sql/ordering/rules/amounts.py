@@ -119,9 +119,9 @@ def _period_at(tokens: list[Token]) -> tuple[float, int] | None:
             counts.append(token.value)
         elif token == "other":
             counts.append(2.0)
-        elif token not in words.PER and token not in ("in", "the", "la", "of", "im", "to", "or"):
-            break
-        elif token == "or" and not counts:  # "once or twice"
+        elif token == "or" and counts:  # "every two or three days", but not "once or twice"
+            continue
+        elif token not in words.PER and token not in ("in", "the", "la", "of", "im", "to"):
             break
     return None
 

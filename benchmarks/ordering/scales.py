@@ -3,7 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import eq
 from pathlib import Path
+from statistics import fmean
 
 # A cycle has no first value, so any rotation of one counts as right.
 _CYCLE_MEMBERS = (
@@ -41,6 +43,11 @@ class Scale:
             sum(n - abs(i - ranked.index(value)) for i, value in enumerate(order)) / n**2
             for order in self.acceptable_orders()
         )
+
+    def acc(self, answer: Sequence[str]) -> float:
+        """The share of values in their own place."""
+        ranked = self._ranked(answer)
+        return max(fmean(map(eq, ranked, order)) for order in self.acceptable_orders())
 
     def _ranked(self, answer: Sequence[str]) -> list[str]:
         return [value for value in answer if value in self.values]

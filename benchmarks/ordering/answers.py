@@ -1,0 +1,49 @@
+"""What each sorter answers for a set. The sort cache makes a run resumable."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from benchmarks.ordering.scales import Scale
+from bertsort_sql.ordering import Ordering, Sorter, SortSettings
+from bertsort_sql.progress import Ticker
+
+ALPHABETICAL = "alphabetical"
+
+
+@dataclass(frozen=True)
+class Answer:
+    scale: Scale
+    ordering: Ordering
+
+    @property
+    def is_exact(self) -> bool:
+        return self.scale.is_exact(list(self.ordering.ranks))
+
+    @property
+    def ord_acc(self) -> float:
+        return self.scale.ord_acc(list(self.ordering.ranks))
+
+    @property
+    def acc(self) -> float:
+        return self.scale.acc(list(self.ordering.ranks))
+
+
+def answer_all(scales: Sequence[Scale], method: str, **settings: object) -> list[Answer]:
+    """`method` is 'auto', 'paper' or 'alphabetical'. Sorters see the values and nothing else."""
+    if method == ALPHABETICAL:
+        return [Answer(scale, _alphabetical(scale.values + scale.unranked)) for scale in scales]
+    sorter, ticker = Sorter(SortSettings.parse({"method": method, **settings})), Ticker(15)
+    answers = []
+    for done, scale in enumerate(scales):
+        ticker.tick(f"'{method}': {done} of {len(scales)} sets")
+        values = scale.values + scale.unranked
+        random.Random(done).shuffle(values)
+        answers.append(Answer(scale, sorter.order(values, name=scale.id)))
+    return answers
+
+
+def _alphabetical(values: list[str]) -> Ordering:
+    """As scikit-learn's OrdinalEncoder does it: every set is a scale, and every value a step."""
+    ranks: dict[str, int | None] = {value: rank for rank, value in enumerate(sorted(values))}
+    return Ordering(ranks, ALPHABETICAL, 0.0, True, None, None, None)

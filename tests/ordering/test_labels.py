@@ -1,0 +1,47 @@
+import pytest
+
+from bertsort_sql.ordering.language import is_english
+from bertsort_sql.ordering.non_answers import find_non_answers
+from bertsort_sql.ordering.readable import readable
+
+
+@pytest.mark.parametrize(
+    "marker",
+    ["?", "", "N/A", "Don't know", "DONT_KNOW", "PreferNotToSay", "99. Refused", "Keine Angabe"],
+)
+def test_plain_non_answers(marker):
+    assert find_non_answers(["low", marker, "high"]) == {1}
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["None", "Some", "All"],
+        ["not sure", "fairly sure", "very sure"],
+        ["unknown", "little known", "well known"],
+        ["-", "+", "++"],
+        ["DE", "DK", "NA", "NO"],
+        ["disagree", "neutral / don't know", "agree"],
+    ],
+)
+def test_steps_that_only_look_like_non_answers(values):
+    assert find_non_answers(values) == set()
+
+
+@pytest.mark.parametrize(
+    ("labels", "texts"),
+    [
+        (["very_low", "VeryHigh", "fairly.low"], ["very low", "very high", "fairly low"]),
+        (["bad", "vbad", "avg"], ["bad", "very bad", "average"]),
+        (["van", "car"], ["van", "car"]),
+        (["med", "medium"], ["med", "medium"]),
+    ],
+)
+def test_labels_become_plain_words(labels, texts):
+    assert readable(labels) == texts
+
+
+def test_english_is_told_from_other_languages():
+    assert is_english(["barely warm", "scalding"])
+    assert not is_english(["ziemlich schlecht", "außerordentlich gut"])
+    assert not is_english(["ต่ำ", "สูง"])
