@@ -13,6 +13,18 @@ REPOSITORY = Path(__file__).parent.parent
 SMALL_MODEL = "distilbert/distilroberta-base"
 
 
+def publish(folder):
+    """Commit the working tree to a new repository in `folder`, and return its file:// URL."""
+    subprocess.run(
+        ["git", "init", "--quiet", "--bare", "--initial-branch=main", folder], check=True
+    )
+    git = ["git", f"--git-dir={folder}", f"--work-tree={REPOSITORY}"]
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    subprocess.run([*git, "add", "."], cwd=REPOSITORY, check=True)
+    subprocess.run([*git, *author, "commit", "--quiet", "--no-gpg-sign", "-m", "Test"], check=True)
+    return Path(folder).as_uri()
+
+
 def _node_name(unique_id):
     kind, _package, *names = unique_id.split(".")
     return names[-1] if kind == "unit_test" else names[0]
@@ -83,6 +95,10 @@ class DbtProject:
         output, _ = process.communicate()
         assert (process.returncode == 0) == succeeds, output
         return output
+
+    def failures(self):
+        """The message of each node that failed in the last run, by name."""
+        return {n: r["message"] for n, r in self.results().items() if r["status"] == "error"}
 
     def query(self, sql, parameters=None):
         with duckdb.connect(self.database) as connection:

@@ -44,7 +44,7 @@ MODELS = {
         from {{{{ source('raw', 'orders') }}}} as o""",
     "decoded": f"""select id,
         {{{{ bertsort_sql.ordinal_decode('size', {LOOKUP}) }}}} as plain,
-        {{{{ bertsort_sql.ordinal_decode('size', ref('orderings'), 'size_ord / 2', true) }}}} as half
+        {{{{ bertsort_sql.ordinal_decode('size', ref('orderings'), 'size_ord / 2', true) }}}} half
         from {{{{ ref('added') }}}}""",
     "bad_collision": encode(f"['size'], {LOOKUP}, null_code=0"),
     "bad_scaled_collision": encode(f"['size'], {LOOKUP}, unknown_code=0.5, scale=true"),
@@ -151,7 +151,8 @@ def shop(tmp_path_factory):
     shop.forbid_torch()
     shop.query("""
         create table orders (
-            id int, size varchar, "Stars" int, "select" boolean, "Big ""Deal\"\"" enum('no', 'maybe'),
+            id int, size varchar, "Stars" int, "select" boolean,
+            "Big ""Deal\"\"" enum('no', 'maybe'),
             folded varchar collate nocase, "nothing" varchar, "only" varchar
         );
         insert into orders values
