@@ -32,6 +32,11 @@ class Request:
     hint: str | None
     subject: str  # how messages name the set
 
+    @property
+    def may_switch_model(self) -> bool:
+        """Only a user who has named no model gets another for other languages."""
+        return self.settings.method == "auto" and self.settings.models == ["default"]
+
 
 def sort_labels(labels: Sequence[str], request: Request) -> Verdict:
     non_answers = find_non_answers(labels)
@@ -58,7 +63,7 @@ def _auto(labels: Sequence[str], request: Request) -> Verdict:
 
     texts, files, task = readable(labels), request.files, f"sorting {request.subject}"
     needs_other_model = files.name in HEADS.keys() - {MULTILINGUAL_MODEL} and not is_english(texts)
-    if needs_other_model and request.settings.model in (None, "default"):
+    if needs_other_model and request.may_switch_model:
         files, needs_other_model = find_model(MULTILINGUAL_MODEL, request.settings.offline), False
     with _using(files, request.settings) as model:
         from bertsort_sql.ordering.head_sort import head_sort

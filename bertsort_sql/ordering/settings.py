@@ -1,7 +1,7 @@
 """What a user may set about ordering."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
@@ -11,11 +11,13 @@ from bertsort_sql.strict_settings import StrictSettings
 _OPERATIONAL = {"max_values", "max_value_length", "cache_dir", "offline", "device", "threads"}
 _PAPER_ONLY = {"eta", "zeta", "grouping", "separator", "ending"}
 
+ModelName = Annotated[str, Field(min_length=1)]
+
 
 class SortSettings(StrictSettings):
     method: Literal["auto", "paper"] = "auto"
-    # A preset, a hub name or a folder. None is the default preset.
-    model: str | None = Field(default=None, min_length=1)
+    # A preset, a hub name or a folder, or several to choose from. None is the default preset.
+    model: ModelName | Annotated[list[ModelName], Field(min_length=1)] | None = None
 
     eta: int = Field(default=20_000, ge=1)
     zeta: int = Field(default=4, ge=2, le=7)
@@ -32,14 +34,21 @@ class SortSettings(StrictSettings):
 
     @field_validator("model", mode="before")
     @classmethod
-    def _accept_a_path(cls, model: Any) -> Any:
+    def _accept_paths(cls, model: Any) -> Any:
+        if isinstance(model, list | tuple):
+            return [cls._accept_paths(one) for one in model]
         return str(model) if isinstance(model, Path) else model
 
-    def with_arguments(self, method: str | None, model: str | None) -> "SortSettings":
+    @property
+    def models(self) -> list[str]:
+        return self.model if isinstance(self.model, list) else [self.model or "default"]
+
+    def with_arguments(self, method: str | None, model: str | list[str] | None) -> "SortSettings":
         """These settings under one call's `method` and `model`."""
         given = {k: v for k, v in (("method", method), ("model", model)) if v is not None}
         return self.parse(self.model_dump() | given, "argument") if given else self
 
     def deciding_the_result(self) -> dict[str, Any]:
-        ignored = _OPERATIONAL if self.method == "paper" else _OPERATIONAL | _PAPER_ONLY
-        return self.model_dump(exclude=ignored)
+        """All but the model, since each model's sort is kept apart."""
+        unused = set() if self.method == "paper" else _PAPER_ONLY
+        return self.model_dump(exclude={"model", *_OPERATIONAL, *unused})

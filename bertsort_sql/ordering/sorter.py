@@ -27,7 +27,7 @@ class Sorter:
         self,
         values: Iterable[str],
         method: str | None = None,
-        model: str | None = None,
+        model: str | list[str] | None = None,
         hint: str | None = None,
         non_answers: Iterable[str] = (),
         name: str | None = None,
@@ -44,9 +44,12 @@ class Sorter:
         excluded = {spelling_key(value) for value in non_answers}
         groups = [spellings[key] for key in sorted(spellings.keys() - excluded)]
 
-        files = find_model(settings.model, settings.offline)
-        request = Request(settings, files, tidy(hint or "") or None, subject)
-        verdict = self._sort_once([min(map(tidy, group)) for group in groups], request)
+        labels = [min(map(tidy, group)) for group in groups]
+        requests = [
+            Request(settings, find_model(one, settings.offline), tidy(hint or "") or None, subject)
+            for one in settings.models
+        ]
+        verdict = max((self._sort_once(labels, request) for request in requests), key=_merit)
 
         ranks: dict[str, int | None] = {
             value: rank for rank, group in enumerate(verdict.order) for value in groups[group]
@@ -63,22 +66,20 @@ class Sorter:
         )
 
     def download(self, multilingual: bool = False) -> None:
-        for model in [self.settings.model, *([MULTILINGUAL_MODEL] if multilingual else [])]:
+        for model in [*self.settings.models, *([MULTILINGUAL_MODEL] if multilingual else [])]:
             find_model(model, offline=False).fetch(offline=False)
 
     def _sort_once(self, labels: Sequence[str], request: Request) -> Verdict:
         settings = request.settings
         algorithm = [ALGORITHM_VERSION, weights_digest() if settings.method == "auto" else None]
-        key = digest(
-            [
-                labels,
-                request.hint,
-                settings.deciding_the_result(),
-                request.files.revision,
-                algorithm,
-            ]
-        )
+        model = [request.files.name, request.files.revision, request.may_switch_model]
+        key = digest([labels, request.hint, settings.deciding_the_result(), model, algorithm])
         return self._cache.get_or_sort(key, lambda: sort_labels(labels, request))
+
+
+def _merit(verdict: Verdict) -> float:
+    """The paper compares models by its score. Other methods' scores share no scale."""
+    return (verdict.score or 0.0) if verdict.method == "paper" else verdict.confidence
 
 
 def _check_limits(distinct: Sequence[str], settings: SortSettings, subject: str) -> None:

@@ -87,6 +87,10 @@ def test_an_english_model_chosen_for_another_language_says_so(sorter, capsys):
     assert "does not look English" in capsys.readouterr().err
 
 
+def test_the_most_confident_of_several_models_is_used(sorter, tiny_bert):
+    assert sorter.order(AGREEMENT, model=[str(tiny_bert), "small"]) == sorter.order(AGREEMENT)
+
+
 def test_a_model_with_no_head_sorts_by_likelihood(small_folder):
     sorter = Sorter(SortSettings(model=small_folder))
     found = sorter.order(["high", "low", "medium", "n/a"])

@@ -99,6 +99,14 @@ def test_another_architecture_works(tiny_bert):
     assert found.score > 0
 
 
+def test_the_best_scoring_of_several_models_is_used(tiny_bert):
+    def winner(values):
+        return order_of(values, [tiny_bert, "small"]).model
+
+    assert winner(DAYS[:3]) == "distilbert/distilroberta-base"
+    assert winner(["a", "mid"]) == str(tiny_bert)
+
+
 def test_a_sentence_too_long_for_the_model_is_refused(tiny_bert):
     with pytest.raises(DataError, match="reads 62 at most"):
         order_of(["low", "high", "a " * 80], tiny_bert)

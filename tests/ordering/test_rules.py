@@ -69,7 +69,7 @@ def test_integers_ascend(numbers):
     assert read(values) == values
 
 
-@given(st.sets(st.floats(allow_nan=False, allow_infinity=False), min_size=2, max_size=10))
+@given(st.sets(st.floats(allow_nan=False), min_size=2, max_size=10))
 def test_floats_ascend(numbers):
     values = [repr(number) for number in sorted(numbers)]
     assert read(values) == values

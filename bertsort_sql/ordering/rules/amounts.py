@@ -110,7 +110,7 @@ def _split_off_period(tokens: list[Token]) -> tuple[list[Token], float | None]:
 
 def _period_at(tokens: list[Token]) -> tuple[float, int] | None:
     """The length of time that the tokens start with, and how many tokens say so."""
-    counts = []
+    counts: list[float] = []
     for i, token in enumerate(tokens):
         if (unit := _unit(token)) and unit.dimension == "time":
             period = fmean(counts or [1.0]) * unit.size

@@ -13,12 +13,13 @@ from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, Reading, has_t
 from bertsort_sql.ordering.rules.vocabulary import Unit
 
 _INFINITY = float("inf")
+_BARE_NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d+)?(?:e[-+]\d{1,3})?|inf)")
 _OPEN_END = re.compile(r"(?:(?P<low>less|fewer)|more|longer)(?: often| frequently| than that)?")
 _LOOKS_BACK = re.compile(r"\bago\b|\b(?:last|past)\b")
 
 
 def read_quantities(labels: Sequence[str]) -> Reading | None:
-    if reading := _read_whole_numbers(labels):
+    if reading := _read_bare_numbers(labels):
         return reading
     with_point, with_comma = (_read_with(labels, mark) for mark in ".,")
     if not (with_point and with_comma) or with_point.order == with_comma.order:
@@ -29,10 +30,12 @@ def read_quantities(labels: Sequence[str]) -> Reading | None:
     return replace(with_comma, confidence=AMBIGUOUS)
 
 
-def _read_whole_numbers(labels: Sequence[str]) -> Reading | None:
-    """Integers exactly, however large, and the number words of other languages."""
+def _read_bare_numbers(labels: Sequence[str]) -> Reading | None:
+    """Numbers as databases print them, exactly, and the number words of other languages."""
     folded = [fold(label) for label in labels]
-    if all(re.fullmatch(r"[-+]?\d+", text) for text in folded):
+    with_points = [text for text in folded if "." in text]
+    may_group_thousands = with_points and all(re.search(r"\.\d{3}$", t) for t in with_points)
+    if all(map(_BARE_NUMBER.fullmatch, folded)) and not may_group_thousands:
         # Postcodes and account numbers keep their leading zeros; counts have none.
         are_names = any(re.fullmatch(r"0\d{3,}", text) for text in folded)
         order = in_key_order(dict(enumerate(map(Decimal, folded))))
