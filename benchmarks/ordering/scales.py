@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import eq
 from pathlib import Path
 from statistics import fmean
@@ -19,13 +19,13 @@ _CYCLE_MEMBERS = (
 class Scale:
     id: str
     values: list[str]  # least to most
-    unranked: list[str]
-    is_ordinal: bool
-    directed: bool
-    cyclic: bool
-    family: str
-    language: str
-    source: str
+    unranked: list[str] = field(default_factory=list)
+    is_ordinal: bool = True
+    directed: bool = True
+    cyclic: bool = False
+    family: str = "words"
+    language: str = "en"
+    source: str = ""
 
     def acceptable_orders(self) -> list[list[str]]:
         orders = [self.values] if self.directed else [self.values, self.values[::-1]]
@@ -53,18 +53,18 @@ class Scale:
         return [value for value in answer if value in self.values]
 
 
-def read_scales(path: Path, field: str = "values") -> list[Scale]:
-    """One JSON object a line. Only `field` is required."""
+def read_scales(path: Path, key: str = "values") -> list[Scale]:
+    """One JSON object a line. Only `key` is required."""
     scales = []
     for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), start=1):
         if not line.strip():
             continue
         try:
             row = json.loads(line)
-            values = [str(value) for value in row[field] if value is not None]
+            values = [str(value) for value in row[key] if value is not None]
         except (ValueError, KeyError, TypeError) as error:
             raise SystemExit(
-                f'{path}, line {number}: expected an object like {{"{field}": ["low", "high"]}}.'
+                f'{path}, line {number}: expected an object like {{"{key}": ["low", "high"]}}.'
             ) from error
         family = row.get("family", "words")
         lowered = {value.casefold() for value in values}

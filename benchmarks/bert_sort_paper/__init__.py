@@ -1,0 +1,1 @@
+"""The experiments of the BERT-Sort paper, run on this package."""
