@@ -4,11 +4,12 @@ import codecs
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bertsort_sql.cli.csv_cells import is_gap, kind_of
 from bertsort_sql.errors import DataError, SettingsError
@@ -138,15 +139,16 @@ class CsvFile:
 
         def regularity(delimiter: str) -> tuple[int, int]:
             """How many lines it cuts into the same number of fields, and that number."""
-            widths = Counter(map(len, csv.reader(lines, delimiter=delimiter)))
+            widths: Counter[int] = Counter()
+            with suppress(csv.Error):  # under a wrong delimiter, quotes close in mid-field
+                for cells in _reader(lines, delimiter):
+                    widths[len(cells)] += 1
             return max(((n, width) for width, n in widths.items() if width > 1), default=(0, 0))
 
         return max(_DELIMITERS, key=regularity)
 
     def _records(self) -> Iterator[Record]:
-        reader = csv.reader(
-            self._lines(), delimiter=self._delimiter, skipinitialspace=True, strict=True
-        )
+        reader = _reader(self._lines(), self._delimiter)
         line = 1
         try:
             for cells in reader:
@@ -196,6 +198,10 @@ class CsvFile:
                     "--header-line if the names are on another line (0 if there are none)."
                 )
         return names
+
+
+def _reader(lines: Iterable[str], delimiter: str) -> Any:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
 
 
 def _column(position: int, records: list[Record]) -> list[str]:

@@ -1,0 +1,20 @@
+"""Runs `bertsort-sql` in this process, which saves starting Python each time."""
+
+from typer.testing import CliRunner
+
+from bertsort_sql.cli.app import app
+from bertsort_sql.errors import BertsortError
+
+
+def run(*arguments):
+    """What a command that succeeds prints on standard output."""
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def refusal(*arguments):
+    """The message with which a command gives up."""
+    error = CliRunner().invoke(app, list(map(str, arguments))).exception
+    assert isinstance(error, BertsortError), error
+    return str(error)

@@ -1,0 +1,106 @@
+"""`sort`, `download` and `scan`, on values that rules read."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from bertsort_sql import __version__
+from tests.warehouse.command_line import refusal, run
+
+PARCELS = "select * from (values (1, '10 kg'), (2, '2 kg'), (3, '?'), (4, '30 kg')) t(id, load)"
+
+
+def test_the_installed_command_reads_a_pipe_and_keeps_remarks_out_of_its_output():
+    command = [Path(sys.executable).with_name("bertsort-sql"), "sort"]
+    done = subprocess.run(command, input=b"\xef\xbb\xbf10 kg\r\n?\r\n\r\n2 kg", capture_output=True)
+    assert done.stdout.splitlines() == [b"2 kg", b"10 kg", b"?"]
+    assert b"by quantity" in done.stderr
+
+
+def test_version():
+    assert run("--version") == f"{__version__}\n"
+
+
+def test_sort_as_json():
+    found = json.loads(run("sort", "--json", "--", "-1", "10", "n/a", "9"))
+    assert found["ranks"] == {"-1": 0, "9": 1, "10": 2, "n/a": None}
+    assert (found["method"], found["is_confident"]) == ("quantity", True)
+
+
+def test_sort_refuses_what_it_cannot_do():
+    assert "more than 2 distinct values" in refusal("sort", "a", "b", "c", "--max-values", "2")
+    assert "'auto' or 'paper'" in refusal("sort", "a", "b", "--method", "best")
+    missing = ["--model", "nobody/nothing", "--offline"]
+    assert "bertsort-sql download" in refusal("sort", "a", "b", *missing)
+
+
+def test_a_downloaded_model_sorts_offline():
+    run("download", "--model", "small")
+    output = run("sort", "cold", "hot", "warm", "--model", "small", "--offline")
+    assert sorted(output.split()) == ["cold", "hot", "warm"]
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with duckdb.connect("shop.duckdb") as connection:
+        connection.execute(f"""
+            create table parcels as {PARCELS};
+            create schema "Old Stock";
+            create view "Old Stock".crates as from parcels;
+            copy parcels to 'parcels.csv';
+            copy parcels to 'parcel''s [1].parquet';
+        """)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        ["parcels.csv"],
+        ["parcel's [1].parquet"],
+        ["shop.duckdb", "PARCELS"],
+        ["shop.duckdb", "Old Stock.crates"],
+    ],
+)
+def test_scan_finds_the_same_in_every_kind_of_source(files, source):
+    output = run("scan", *source)
+    assert "    2 kg < 10 kg < 30 kg\n    non-answers: ?\n" in output
+    assert "  id: not text" in output
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (["absent.csv"], "Cannot read absent.csv"),
+        (["shop.duckdb"], "name one of: Old Stock.crates, main.parcels"),
+        (["shop.duckdb", "boxes"], "has no table 'boxes'"),
+        (["parcels.csv", "parcels"], "is not a DuckDB database"),
+    ],
+)
+def test_scan_refuses_a_source_that_it_cannot_find(files, source, message):
+    assert message in refusal("scan", *source)
+
+
+def test_scan_refuses_a_cut_off_file(files):
+    Path("cut.parquet").write_bytes(Path("parcel's [1].parquet").read_bytes()[:100])
+    assert "Cannot read cut.parquet" in refusal("scan", "cut.parquet")
+
+
+def test_the_models_that_scan_prints_run_in_dbt(project):
+    name = """it's a "load" }}"""
+    project.query(f"""create table staged as select id, load as "{name.replace('"', '""')}"
+                      from ({PARCELS})""")
+    _, *models = run("scan", str(project.database)).split("\n-- models/")
+    for model in models:
+        file, _, sql = model.partition("\n")
+        project.write(f"models/{file}", sql)
+    project.query("alter table staged rename to raw")
+    project.write_models(staged="select * from raw")
+    project.write_profile(plugin={})
+    project.dbt("run")
+    codes = [row[-1] for row in project.query("from staged_features order by id")]
+    assert codes == [1, 0, None, 2]
