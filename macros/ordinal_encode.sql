@@ -14,7 +14,7 @@
             ~ 'as it is in a unit test. Name the columns.'
         ) %}
     {% endif %}
-    {% set columns = (fitted or []) if columns is none else bertsort_sql._as_list(columns) %}
+    {% set columns = bertsort_sql._among(fitted or [], source) if columns is none else bertsort_sql._as_list(columns) %}
 
     {% do bertsort_sql._require_columns('ordinal_encode', relation, source, columns) %}
     {% set taken = source.types | map('lower') | list if source and not replace else [] %}

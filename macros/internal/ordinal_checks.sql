@@ -42,26 +42,47 @@
 
 
 {#-
-    Refuses a build that would encode a column wrongly. `fitted` is `_fitted_columns`'s.
-    A column that the lookup table lacks is a fault only if `relation` has values in it to encode.
-    Without a relation to look at, it is a warning.
+    The fitted columns that a relation has, since a lookup table outlives the columns of its source.
+    If it has none, all of them, so that the mismatch is reported. `described` is `_describe`'s.
 -#}
+{% macro _among(fitted, described) %}
+    {% set present = described.types | map('lower') | list if described else [] %}
+    {% set shared = [] %}
+    {% for column in fitted if column | lower in present %}
+        {% do shared.append(column) %}
+    {% endfor %}
+    {{ return(shared or fitted) }}
+{% endmacro %}
+
+
+{#- Refuses a build that would encode a column wrongly. `fitted` is `_fitted_columns`'s. -#}
 {% macro _check_lookup(lookup, fitted, column, options, relation=none) %}
-    {% if fitted and bertsort_sql._is_building() %}
+    {% if fitted is not none and bertsort_sql._is_building() and not flags.EMPTY %}
         {% if column | lower not in fitted | map('lower') %}
-            {% set message = 'bertsort_sql: ' ~ lookup.render() ~ " has no ordering for column '" ~ column
-                ~ "', only for " ~ fitted | join(', ') ~ '. Add it to the columns of that model, and run it.' %}
-            {% if relation is none %}
-                {% do exceptions.warn(message) %}
-            {% elif run_query(
-                'select 1 from (select * from ' ~ relation ~ ') as bertsort_input where '
-                ~ bertsort_sql._identifier(column) ~ ' is not null limit 1'
-            ).rows | length > 0 %}
-                {% do exceptions.raise_compiler_error(message) %}
-            {% endif %}
+            {% do bertsort_sql._report_unfitted(lookup, fitted, column, relation) %}
         {% elif options.special_codes %}
             {#- The query refuses a collision itself, but building a view does not run it. -#}
             {% do run_query(bertsort_sql._ordinal_codes(lookup, column, options)) %}
         {% endif %}
+    {% endif %}
+{% endmacro %}
+
+
+{#-
+    A column with no ordering is an error if `relation` has values in it to encode. It is a warning
+    when there is no relation to look at, or when the lookup table has yet to see any value.
+-#}
+{% macro _report_unfitted(lookup, fitted, column, relation) %}
+    {% set has_values = relation is none or run_query(
+        'select 1 from (select * from ' ~ relation ~ ') as bertsort_input where '
+        ~ bertsort_sql._identifier(column) ~ ' is not null limit 1'
+    ).rows | length > 0 %}
+    {% set message = 'bertsort_sql: ' ~ lookup.render() ~ " has no ordering for column '" ~ column
+        ~ ("', only for " ~ fitted | join(', ') if fitted else "'")
+        ~ '. Add it to the columns of that model, and run it on rows that have values.' %}
+    {% if has_values and fitted and relation is not none %}
+        {% do exceptions.raise_compiler_error(message) %}
+    {% elif has_values %}
+        {% do exceptions.warn(message) %}
     {% endif %}
 {% endmacro %}

@@ -29,6 +29,11 @@ MODELS = {
     "added": encode(f"""['size', 'Stars', 'select', 'Big "Deal"', 'nothing', 'only'], {LOOKUP}"""),
     "folded": encode(f"['folded'], {LOOKUP}"),
     "every_column": encode(LOOKUP),
+    "fewer_columns": encode(LOOKUP, "source('raw', 'exported')"),
+    "no_rows": "select * from {{ ref('fitted') }} where false",
+    "no_orderings": "{{ bertsort_sql.orderings(ref('no_rows'), ['size']) }}",
+    "of_no_rows": encode("['size'], ref('no_orderings')", "ref('no_rows')"),
+    "of_no_orderings": encode("['size'], ref('no_orderings')"),
     "replaced": "{{ config(materialized='table') }}" + encode(f"['size'], {LOOKUP}, replace=true"),
     "special": encode(f"['size'], {LOOKUP}, suffix='_code', {CODES}"),
     "scaled": encode(f"['size', 'only'], {LOOKUP}, scale=true"),
@@ -168,7 +173,7 @@ def shop(tmp_path_factory):
     shop.write("exported.csv", "id,size\n1,L\n2,S\n")
     shop.write_models(**MODELS, doubtful=DOUBTFUL)
     shop.write_yaml("models/schema.yml", SCHEMA)
-    shop.dbt("run", succeeds=False)
+    shop.output = shop.dbt("run", succeeds=False)
     shop.built = shop.results()
     shop.query("create table one_row_each as from appended")
     shop.query("insert into orders (id, size) values (7, 'L')")
@@ -220,6 +225,17 @@ def test_without_columns_every_fitted_one_is_encoded(shop):
     assert added == {
         f"{c}_ord" for c in ("size", "Stars", "select", 'Big "Deal"', "folded", "only")
     }
+
+
+def test_without_columns_those_that_the_input_lacks_are_left_out(shop, monkeypatch):
+    monkeypatch.chdir(shop.folder)
+    assert names(shop, "fewer_columns") == ["id", "size", "size_ord"]
+
+
+def test_an_empty_lookup_gives_null_with_a_warning_where_there_are_values(shop):
+    assert column(shop, "of_no_rows", "size_ord") == []
+    assert column(shop, "of_no_orderings", "size_ord") == 7 * [None]
+    assert shop.output.count("has no ordering for column 'size'") == 1
 
 
 def test_replacing_keeps_names_and_places(shop):

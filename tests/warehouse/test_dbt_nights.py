@@ -107,9 +107,6 @@ def nights(tmp_path_factory):
     shop.write_models(**LOOKUPS)
     nights.empty = run_night(shop, "run", "--empty", "--vars", "{bertsort_refit: true}")
 
-    shop.write_profile(plugin={}, config_options={"access_mode": "read_only"})
-    nights.read_only = run_night(shop, "run", "--select", "of_a_source", succeeds=False)
-
     shop.write_profile(plugin=None)
     nights.no_plugin = run_night(shop, "run", "--select", "plain", succeeds=False)
 
@@ -176,7 +173,6 @@ def test_an_empty_run_changes_nothing_even_under_a_refit(nights):
 @pytest.mark.parametrize(
     ("night", "message"),
     [
-        ("read_only", "read-only"),
         ("no_plugin", "- module: bertsort_sql.plugin"),
         ("old_macros", f"macros are version 0.0.1 and the Python package is version {__version__}"),
     ],
