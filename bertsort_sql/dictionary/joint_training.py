@@ -61,9 +61,9 @@ class JointTrainer:
         for epoch in range(1, epochs + 1):
             if untrained_loss is None or epoch > best_epoch + self.settings.patience:
                 break
-            started = time.perf_counter()
+            started = time.thread_time()
             train_loss = self.run_epoch(epoch)
-            curves.append(Metric("epoch_seconds", time.perf_counter() - started, "network", epoch))
+            curves.append(Metric("epoch_seconds", time.thread_time() - started, "network", epoch))
             if not train_loss <= _DIVERGED * max(untrained_loss, self.model.task.scale**2):
                 raise DataError(
                     f"The loss diverged in epoch {epoch}, from {untrained_loss:.4g} to "
@@ -74,7 +74,12 @@ class JointTrainer:
             if loss is None or best_loss is None or loss < best_loss:
                 best_epoch, best_loss = epoch, loss
                 self._save()
-        return [*curves, Metric("best_epoch", best_epoch), Metric("parameters", self.n_parameters)]
+        return [
+            *curves,
+            Metric("best_epoch", best_epoch),
+            Metric("epoch_rows", self.n_training_rows),
+            Metric("parameters", self.n_parameters),
+        ]
 
     def run_epoch(self, epoch: int) -> float:
         total, done = 0.0, 0

@@ -46,6 +46,8 @@ class DictionaryEmbedding(nn.Module):
 
     def forward(self, keys: Iterable[Key] | torch.Tensor) -> torch.Tensor:
         """A flat sequence, array or tensor of keys to their weights, as (keys, dim)."""
+        if isinstance(keys, str):
+            raise DataError(f"Pass a sequence of keys, not one text: [{keys!r}].")
         plain = [_plain(key) for key in (keys.tolist() if hasattr(keys, "tolist") else keys)]
         if self.training:
             for key in plain:
@@ -54,7 +56,7 @@ class DictionaryEmbedding(nn.Module):
             _TRAINING.add(self)
 
         first = self.blocks[0]
-        slots = torch.tensor([self._slots.get(key, -1) for key in plain], device=first.device)
+        slots = first.new_tensor([self._slots.get(key, -1) for key in plain], dtype=torch.long)
         weights, start = first.new_zeros(len(plain), self.dim), 0
         for block in self.blocks:
             (rows,) = torch.where((slots >= start) & (slots < start + len(block)))

@@ -73,7 +73,8 @@ def _has_nothing_new(stored: StoredWeights, settings: DictionarySettings, census
     details = stored.details
     if details.settings.watermark:
         return census.new == 0
-    return details.settings == settings and details.fingerprint == census.fingerprint
+    unchanged = details.settings.model_copy(update={"freeze": settings.freeze}) == settings
+    return unchanged and details.fingerprint == census.fingerprint
 
 
 def _check_census(census: Census, settings: DictionarySettings, name: str) -> None:

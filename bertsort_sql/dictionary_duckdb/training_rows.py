@@ -51,11 +51,18 @@ class TrainingRows:
         read = ["label", "fold_text", *self._names("id", "numeric", "nominal")]
         # An online fit goes by its watermark, and must not pay for reading old rows.
         digest = "0" if self._settings.watermark else f"sum(hash(hash({', '.join(read)})))"
-        ((new, skipped, old, watermark, fingerprint),) = self._scratch.all(f"""
+        query = f"""
             select count(label) filter (is_new), count(*) filter (is_new and label is null),
                 count(label) filter (not is_new),
                 cast(max(mark) filter (is_new and label is not null) as varchar), {digest}
-            from {self._eligible}""")
+            from {self._eligible}"""
+        try:
+            ((new, skipped, old, watermark, fingerprint),) = self._scratch.all(query)
+        except duckdb.ConversionException as error:
+            raise DataError(
+                f"The training rows cannot be read: {_reason(error)}. Check the types in 'where', "
+                "and refit if the watermark's type has changed."
+            ) from None
         return Census(new, skipped, old, watermark, f"{new}:{skipped}:{fingerprint}")
 
     def check_numbers(self) -> None:
@@ -172,9 +179,9 @@ class TrainingRows:
         try:
             chosen = self._scratch.view(f"from {self._source} where ({settings.where or 'true'}\n)")
         except duckdb.Error as error:
-            reason = str(error).split("\n\nLINE")[0]
             raise SettingsError(
-                f"'where' ({settings.where}) is not a condition on the training table: {reason}"
+                f"'where' ({settings.where}) is not a condition on the training table: "
+                f"{_reason(error)}"
             ) from None
         select = ", ".join(f"{expression} as {name}" for name, expression in named.items())
         return self._scratch.view(f"select {select} from {chosen}")
@@ -192,3 +199,8 @@ class TrainingRows:
         settings = self._settings
         counts = {"id": settings.ids, "numeric": settings.numeric, "nominal": settings.nominal}
         return [f"{role}_{position}" for role in roles for position in range(len(counts[role]))]
+
+
+def _reason(error: duckdb.Error) -> str:
+    """DuckDB's message without its quotation of a query that the user never wrote."""
+    return str(error).split("\n\nLINE")[0]

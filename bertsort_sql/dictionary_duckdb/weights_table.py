@@ -7,6 +7,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 import safetensors.numpy
+from pydantic import ValidationError
 
 from bertsort_sql.dictionary.id_weights import IdWeights
 from bertsort_sql.dictionary.model import Metric, Model
@@ -51,7 +52,10 @@ class StoredWeights:
         found = scratch.all(f"select details, watermark from {view} where kind = 'model'")
         if len(found) != 1:
             raise DataError(f"The weights table has {len(found)} model rows, not one. {_REFIT}")
-        self.details = Details.model_validate_json(found[0][0])
+        try:
+            self.details = Details.model_validate_json(found[0][0] or "")
+        except ValidationError as error:
+            raise DataError(f"The weights table's details are damaged. {_REFIT}") from error
         self.watermark: str | None = found[0][1]
 
     @classmethod

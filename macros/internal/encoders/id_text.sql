@@ -6,15 +6,16 @@
 
 {% macro default__id_text(column) -%}
     {%- set as_double = 'try_cast(' ~ column ~ ' as double)' -%}
+    {%- set as_text = bertsort_sql._value_text(column) -%}
     case
         when typeof({{ column }}) in ('FLOAT', 'DOUBLE')
             and abs({{ as_double }}) < 1e38 and {{ as_double }} = floor({{ as_double }})
             then cast(cast({{ as_double }} as hugeint) as varchar)
-        when typeof({{ column }}) like 'DECIMAL(%)' and contains(cast({{ column }} as varchar), '.')
-            then rtrim(rtrim(cast({{ column }} as varchar), '0'), '.')
+        when typeof({{ column }}) like 'DECIMAL(%)' and contains({{ as_text }}, '.')
+            then rtrim(rtrim(regexp_replace({{ as_text }}, '^(-?)[.]', '\10.'), '0'), '.')
         when typeof({{ column }}) = 'TIMESTAMP WITH TIME ZONE'
             then cast(make_timestamp(epoch_us(try_cast({{ column }} as timestamptz))) as varchar)
-        else {{ bertsort_sql._value_text(column) }}
+        else {{ as_text }}
     end
 {%- endmacro %}
 

@@ -1,0 +1,76 @@
+"""A training row's encoding must not depend on its own target."""
+
+import numpy as np
+import pytest
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.model_selection import cross_val_score
+
+from tests.dictionary.fitting import NETWORK, Warehouse, correlation, sales
+
+BOTH = ["customer", "product"]
+
+
+@pytest.mark.parametrize("runs", [["true"], ["day < 3", "day < 6", "true"]])
+def test_no_target_in_a_fold_reaches_that_folds_weights(runs):
+    """With the shared parts pinned (no network, a fixed shrinkage), this holds exactly."""
+
+    def fit(rows):
+        warehouse = Warehouse(rows, ids=BOTH, shrinkage=2, watermark="day")
+        for arrived in runs:
+            warehouse.fit(arrived)
+        return np.column_stack([warehouse.encoded(column) for column in BOTH])
+
+    rows = sales()
+    before = fit(rows)
+    rows.loc[7, "margin"] += 30
+    moved = np.abs(fit(rows) - before).max(axis=1)
+    # Only the tolerance at which sweeps stop is shared.
+    assert moved[7] < 1e-3
+    assert np.median(moved[rows["customer"] == rows.loc[7, "customer"]]) > 0.5
+
+
+@pytest.mark.parametrize("target", ["margin", "returned"])
+def test_with_a_network_a_rows_own_target_barely_moves_its_weight(target):
+    rows = sales(n_customers=400)
+    before = Warehouse(rows, target=target, **NETWORK, shrinkage=1).fit()
+    chosen = rows.drop_duplicates("customer").index[:40]
+    rows.loc[chosen, "margin"] += 3
+    rows.loc[chosen, "returned"] ^= True
+    after = Warehouse(rows, target=target, **NETWORK, shrinkage=1).fit()
+    crossed, full = (
+        np.abs(after.encoded(out_of_fold=each) - before.encoded(out_of_fold=each))[chosen].mean()
+        for each in (True, False)
+    )
+    assert crossed < full / 4
+
+
+@pytest.mark.parametrize("settings", [{}, NETWORK, {**NETWORK, "shrinkage": 0, "init": "random"}])
+def test_an_id_unique_to_each_row_is_encoded_as_zero(settings, capsys):
+    warehouse = Warehouse(ids=["sale_id", "customer"], **settings).fit()
+    assert not warehouse.encoded("sale_id").any()
+    assert "no value of 'sale_id' occurs in two folds" in capsys.readouterr().err
+
+
+def test_an_id_with_no_signal_teaches_a_booster_nothing_where_a_plain_join_would():
+    rng = np.random.default_rng(0)
+    rows = sales(3000, n_customers=1000).assign(margin=rng.normal(size=3000))
+    warehouse = Warehouse(rows, shrinkage=1).fit()
+
+    def explained(out_of_fold):
+        encoded = warehouse.encoded(out_of_fold=out_of_fold)[:, None]
+        booster = HistGradientBoostingRegressor(max_iter=20)
+        return cross_val_score(booster, encoded, rows["margin"], cv=3).mean()
+
+    assert explained(out_of_fold=True) < 0.01 < 0.2 < explained(out_of_fold=False)
+
+
+def test_rows_that_share_a_fold_key_are_left_out_together():
+    # Each basket is one customer's, and its two lines have one target.
+    rng = np.random.default_rng(0)
+    baskets = sales(1500, n_customers=500).assign(margin=rng.normal(size=1500))
+    lines = baskets.loc[baskets.index.repeat(2)].rename(columns={"sale_id": "basket"})
+    lines["sale_id"] = np.arange(3000)
+    by_line = Warehouse(lines, shrinkage=1).fit()
+    by_basket = Warehouse(lines, shrinkage=1, fold_key="basket").fit()
+    assert correlation(by_line.encoded(), lines["margin"]) > 0.2
+    assert abs(correlation(by_basket.encoded(), lines["margin"])) < 0.08
