@@ -1,0 +1,86 @@
+"""What the benchmarks share: results that survive an interruption, and a real dbt project."""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tests.dbt_project import DbtProject
+
+_WEIGHTS_MODEL = """from bertsort_sql import train_dictionary
+
+
+def model(dbt, session):
+    dbt.config(materialized="table")
+    return train_dictionary(dbt, session, dbt.source("raw", "arrived"), dbt.config.get("meta"))
+"""
+
+
+def argument_parser(name: str, description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "--results",
+        type=Path,
+        default=Path(f"target/benchmarks/dictionary_{name}.json"),
+        help="finished measurements are kept here; delete it to measure afresh",
+    )
+    return parser
+
+
+class Results:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._done = json.loads(path.read_text()) if path.exists() else {}
+
+    def get(self, name: str, measure: Callable[[], Any]) -> Any:
+        print(f"{name}: {'kept' if name in self._done else 'measuring'}", file=sys.stderr)
+        if name not in self._done:
+            self._done[name] = measure()
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            unfinished = self._path.with_suffix(".tmp")
+            unfinished.write_text(json.dumps(self._done, indent=1))
+            unfinished.replace(self._path)
+        return self._done[name]
+
+
+@contextmanager
+def weights_project(settings: Mapping[str, Any], **profile: Any) -> Iterator[DbtProject]:
+    """A project whose model `weights` learns from the table `arrived`, which the caller makes."""
+    with tempfile.TemporaryDirectory() as folder:
+        project = DbtProject(folder)
+        project.write_profile(**profile)
+        project.write("python_models/weights.py", _WEIGHTS_MODEL)
+        tables = [{"name": "arrived"}, {"name": "everything"}]
+        project.write_yaml(
+            "models/schema.yml",
+            {
+                "sources": [{"name": "raw", "schema": "main", "tables": tables}],
+                "models": [{"name": "weights", "config": {"meta": {"bertsort": dict(settings)}}}],
+            },
+        )
+        yield project
+
+
+def measured_run(project: DbtProject) -> dict[str, float]:
+    """The peak memory and the CPU time of one `dbt run`."""
+    with project.start("run") as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(output)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return {
+        "peak_mb": usage.ru_maxrss * unit / 1e6,
+        "cpu_seconds": usage.ru_utime + usage.ru_stime,
+    }
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    print()
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(map(str, row)), "|")
