@@ -99,11 +99,13 @@ def _inputs(
 def _predict(scratch: Scratch, model: Model, inputs: str) -> str:
     """A table of each `bertsort_row` and the list of what is `expected` of it."""
     settings, task, ticker = model.settings, model.task, Ticker()
-    scores_of = scorer(model)
     centres = np.stack([column.centre[-1] for column in model.columns])
     weights = [f"weight_{at}_{output}" for at, output in np.ndindex(centres.shape)]
     result = scratch.table("select 0::bigint as bertsort_row, [0::double] as expected limit 0")
     ((n_rows,),) = scratch.all(f"select count(*) from {inputs}")
+    if not n_rows:
+        return result  # without loading torch
+    scores_of = scorer(model)
     for done in range(0, n_rows, CHUNK_ROWS):
         ticker.tick(f"scored {done:,} of {n_rows:,} rows")
         query = f"from {inputs} where bertsort_row between {done + 1} and {done + CHUNK_ROWS}"
