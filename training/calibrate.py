@@ -11,8 +11,8 @@ from bertsort_sql.ordering.order_search import likeliest_orders, probabilities
 from bertsort_sql.ordering.readable import readable
 from training.corpus import ValueSet
 
-_BEFORE_WEIGHTS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.2, 1.4)
-_ADJACENT_WEIGHTS = (0.0, 0.1, 0.2, 0.3, 0.45, 0.6)
+_BEFORE_WEIGHTS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0, 1.2)
+_ADJACENT_WEIGHTS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 _FLOOR = 1e-3  # a wrong label should not decide the fit
 
 
