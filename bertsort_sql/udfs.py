@@ -74,8 +74,7 @@ class SqlFunctions:
         values = f"list_sort(list_distinct(cast(items as varchar[]))[:{self._max_values + 1}])"
         call = (
             f"case when items is not null then cast(to_json({{'sorter': {self._number}, "
-            f"'values': {values}, 'method': cast(method as varchar), "
-            "'model': cast(model as varchar)}) as varchar) end"
+            f"'values': {values}, 'method': method, 'model': model}}) as varchar) end"
         )
         group = 'list(distinct cast(item as varchar) collate "binary")'
         macros = {

@@ -35,8 +35,8 @@ macros:
         type: optional[string]
         description: "'auto' or 'paper'. By default, the plugin's setting."
       - name: model
-        type: optional[string]
-        description: A preset, a hub name or a folder. By default, the plugin's setting.
+        type: any
+        description: A preset, a hub name, a folder, or a list of them. By default, the plugin's setting.
       - name: max_values
         type: optional[integer]
         description: The most distinct values in one column. By default, the plugin's setting.

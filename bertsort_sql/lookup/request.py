@@ -86,7 +86,7 @@ class FitRequest(StrictSettings):
     enum_order: Names = Field(default_factory=list)
     new_values: NewValues = "place"
     method: str | None = None
-    model: str | None = None
+    model: str | list[str] | None = None
     max_values: int | None = None
     max_value_length: int | None = None
 

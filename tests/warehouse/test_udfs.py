@@ -72,6 +72,12 @@ def test_named_arguments_beat_the_settings(connection):
         value(connection, "bert_sort(['low', 'high'], method := 'best')")
 
 
+def test_model_may_be_a_list(connection):
+    register(connection, offline=True)
+    with pytest.raises(duckdb.Error, match="Cannot load the model '/no/second'"):
+        value(connection, "bert_sort(['1', '2'], model := ['small', '/no/second'])")
+
+
 def test_the_aggregate_sorts_each_group(connection):
     found = connection.sql("""
         select g, bert_sort_agg(x), bert_sort_agg(x, method := 'auto', model := 'small')
