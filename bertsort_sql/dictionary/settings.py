@@ -52,7 +52,7 @@ class DictionarySettings(StrictSettings):
     freeze: bool = False
 
     task: Literal["auto", "regression", "binary", "multiclass"] = "auto"
-    folds: Annotated[int, Field(ge=2, le=50, strict=True)] = 10
+    folds: Annotated[int, Field(ge=2, le=50, strict=True)] = 5
     shrinkage: Shrinkage | dict[Name, Shrinkage] | None = None
     seed: Annotated[int, Field(ge=0, lt=2**32, strict=True)] = 0
 
@@ -66,7 +66,7 @@ class DictionarySettings(StrictSettings):
     batch_size: Count | None = None
     learning_rate: Rate = 3e-3
     dictionary_learning_rate: Rate = 2e-2
-    weight_decay: Shrinkage = 0.0
+    weight_decay: Shrinkage = 30.0
     network_rows: Count = 1_000_000
     max_levels: Count = 200
 

@@ -58,7 +58,7 @@ def test_the_network_and_its_optimiser_carry_on():
     warehouse = online(**NETWORK).fit("day < 1", epochs=1)
     first = network_state(warehouse)
     second = network_state(warehouse.fit(epochs=1))
-    steps = np.ceil(1800 * 0.9 / NETWORK["batch_size"])
+    steps = np.ceil(1800 * 0.8 / NETWORK["batch_size"])
     assert second["steps"][0] - first["steps"][0] == pytest.approx(steps, abs=1)
     assert first["steps"][0] > 0
     assert not np.array_equal(first["weights.0.exp_avg"], second["weights.0.exp_avg"])
@@ -126,7 +126,7 @@ def test_a_watermark_of_any_ordered_type_is_kept_exactly(mark):
 
 def test_a_structural_change_asks_for_a_refit_and_a_tuning_change_does_not():
     warehouse = online().fit("day < 5")
-    with pytest.raises(SettingsError, match=r"folds was 10 and is now 4.*bertsort_refit"):
+    with pytest.raises(SettingsError, match=r"folds was 5 and is now 4.*bertsort_refit"):
         warehouse.fit(folds=4)
     assert warehouse.fit(shrinkage=9).metric("shrinkage") == {"customer": 9}
 
