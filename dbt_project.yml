@@ -5,20 +5,18 @@ require-dbt-version: ">=1.10.0"
 
 macro-paths: [macros]
 
-# The rest is the demo. Its nodes exist only under its own profile, so a project that installs
-# this package gets the macros alone.
+# The rest is the demo. Its folders are read only under its own profile, so a project that installs
+# this package gets the macros alone. `enabled: false` would not do: dbt applies a package's YAML to
+# any model of the same name, such as the user's own `orderings`.
 profile: bertsort_sql_demo
-model-paths: [models, python_models]
-seed-paths: [seeds]
-test-paths: [tests/dbt]
+model-paths:
+  - "{{ 'models' if target.profile_name == 'bertsort_sql_demo' else 'no_models' }}"
+  - "{{ 'python_models' if target.profile_name == 'bertsort_sql_demo' else 'no_python_models' }}"
+seed-paths:
+  - "{{ 'seeds' if target.profile_name == 'bertsort_sql_demo' else 'no_seeds' }}"
+test-paths:
+  - "{{ 'tests/dbt' if target.profile_name == 'bertsort_sql_demo' else 'no_tests' }}"
 
 models:
   bertsort_sql:
-    +enabled: "{{ (target.profile_name == 'bertsort_sql_demo') | as_bool }}"
     +materialized: table
-seeds:
-  bertsort_sql:
-    +enabled: "{{ (target.profile_name == 'bertsort_sql_demo') | as_bool }}"
-data_tests:
-  bertsort_sql:
-    +enabled: "{{ (target.profile_name == 'bertsort_sql_demo') | as_bool }}"

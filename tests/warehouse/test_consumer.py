@@ -77,6 +77,8 @@ def test_the_demo_comes_along_but_none_of_its_nodes(shop):
     manifest = json.loads((shop.folder / "target/manifest.json").read_text())
     nodes = [*manifest["nodes"], *manifest["sources"], *manifest["unit_tests"]]
     assert set(nodes) == {f"model.shop.{name}" for name in [*MODELS, "id_weights"]}
+    assert manifest["disabled"] == {}
+    assert manifest["nodes"]["model.shop.orderings"]["patch_path"] is None  # the demo has one too
     assert "deprecat" not in shop.first_output.lower()
 
 
