@@ -15,6 +15,7 @@ USE = """
 import sys, duckdb, bertsort_sql
 assert bertsort_sql.__file__.startswith(sys.prefix), bertsort_sql.__file__
 connection = duckdb.connect()
+connection.execute("set enable_progress_bar = false")
 bertsort_sql.register(connection, model="small")
 for values in (["10 kg", "2 kg"], ["high", "low"]):
     print(*connection.execute("select bert_sort(?)", [values]).fetchall()[0][0], sep=" < ")
@@ -29,7 +30,7 @@ def wheel(folder):
 
 
 def git_url(folder):
-    return f"bertsort-sql[dbt] @ git+{publish(folder)}@main"
+    return f"git+{publish(folder)}@main"
 
 
 @pytest.mark.parametrize("make_requirement", [wheel, git_url])
