@@ -51,6 +51,7 @@ def head_sort(
         confidence=confidence * (reading.confidence if reading else 1.0),
         is_ordinal=is_ordinal,
         score=float(scores[0]),
+        is_plainly_nominal=judged.is_plainly_nominal,
     )
 
 

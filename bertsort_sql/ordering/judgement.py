@@ -27,6 +27,10 @@ class Judgement:
     non_answer: Array
     ordinal: float
 
+    @property
+    def is_plainly_nominal(self) -> bool:
+        return self.ordinal < _PLAINLY_NOMINAL
+
 
 def judge(head: Head, texts: Sequence[str], hint: str | None, task: str) -> Judgement:
     tally = _Tally(head, texts, hint, task)
@@ -47,7 +51,7 @@ def judge(head: Head, texts: Sequence[str], hint: str | None, task: str) -> Judg
     for pairs in (first_round, second_round):
         lists = [blocks[a] + blocks[b] for a, b in pairs]
         tally.add([shuffler.sample(members, len(members)) for members in lists])
-        if tally.mean().ordinal < _PLAINLY_NOMINAL:
+        if tally.mean().is_plainly_nominal:
             break  # two hundred cities have no order worth a minute's work
     return tally.mean()
 

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from functools import cache
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,16 +12,18 @@ from safetensors.numpy import load_file
 from bertsort_sql.ordering.shipped import LANGUAGE_WEIGHTS
 
 FEATURES = 2**15
+_SURE_LOG_ODDS = 3.0
 
 
-def is_english(texts: Sequence[str]) -> bool:
+def guess_language(texts: Sequence[str]) -> Literal["English", "unsure", "other"]:
     letters = [letter for text in texts for letter in text if letter.isalpha()]
     beyond_latin = sum(letter > "\u024f" for letter in letters)
     if beyond_latin > len(letters) / 3:
-        return False
+        return "other"
     weights, bias = _classifier()
     found, strengths = letter_features(texts)
-    return float(weights[found] @ strengths) + bias < 0
+    log_odds = float(weights[found] @ strengths) + bias
+    return "English" if log_odds < 0 else "unsure" if log_odds < _SURE_LOG_ODDS else "other"
 
 
 def letter_features(texts: Sequence[str]) -> tuple[list[int], NDArray[np.float64]]:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from bertsort_sql.ordering.interruption import holding
-from bertsort_sql.ordering.language import is_english
+from bertsort_sql.ordering.language import guess_language
 from bertsort_sql.ordering.model_files import MULTILINGUAL_MODEL, ModelFiles, find_model
 from bertsort_sql.ordering.non_answers import find_non_answers
 from bertsort_sql.ordering.readable import readable
 from bertsort_sql.ordering.result import Verdict
 from bertsort_sql.ordering.rules import read_order
+from bertsort_sql.ordering.rules.reading import Reading
 from bertsort_sql.ordering.settings import SortSettings
 from bertsort_sql.ordering.shipped import HEADS
 from bertsort_sql.progress import warn
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 # torch spreads one pass over every core, so a second pass at once would only slow both.
 _one_model_user = threading.Lock()
+_ENGLISH_ONLY = HEADS.keys() - {MULTILINGUAL_MODEL}
 _WRONG_LANGUAGE_CONFIDENCE = 0.5
 
 
@@ -61,25 +63,34 @@ def _auto(labels: Sequence[str], request: Request) -> Verdict:
     if reading and len(reading.order) == len(labels):
         return Verdict(reading.order, reading.method, reading.confidence, reading.is_ordinal)
 
-    texts, files, task = readable(labels), request.files, f"sorting {request.subject}"
-    needs_other_model = files.name in HEADS.keys() - {MULTILINGUAL_MODEL} and not is_english(texts)
-    if needs_other_model and request.may_switch_model:
-        files, needs_other_model = find_model(MULTILINGUAL_MODEL, request.settings.offline), False
-    with _using(files, request.settings) as model:
+    texts = readable(labels)
+    language = guess_language(texts) if request.files.name in _ENGLISH_ONLY else "English"
+    if language != "other" or not request.may_switch_model:
+        verdict = _by_model(texts, reading, request)
+        # Names of people and places look foreign, and are not worth a second model's download.
+        if language == "English" or (language == "unsure" and verdict.is_plainly_nominal):
+            return verdict
+        if not request.may_switch_model:
+            warn(
+                f"{request.subject} does not look English, and {request.files.name} reads English "
+                "only. Leave `model` unset, or set it to 'multilingual'."
+            )
+            return replace(verdict, confidence=min(verdict.confidence, _WRONG_LANGUAGE_CONFIDENCE))
+    multilingual = find_model(MULTILINGUAL_MODEL, request.settings.offline)
+    return _by_model(texts, reading, replace(request, files=multilingual))
+
+
+def _by_model(texts: Sequence[str], reading: Reading | None, request: Request) -> Verdict:
+    task = f"sorting {request.subject}"
+    with _using(request.files, request.settings) as model:
         from bertsort_sql.ordering.head_sort import head_sort
         from bertsort_sql.ordering.likelihood_sort import LikelihoodSort
 
-        if files.name in HEADS:
+        if request.files.name in HEADS:
             verdict = head_sort(model, texts, reading, request.hint, task)
         else:
             verdict = LikelihoodSort(model, texts, request.hint, task).run(reading)
-    if needs_other_model:
-        warn(
-            f"{request.subject} does not look English, and {files.name} reads English only. "
-            "Leave `model` unset, or set it to 'multilingual'."
-        )
-        verdict = replace(verdict, confidence=min(verdict.confidence, _WRONG_LANGUAGE_CONFIDENCE))
-    return _credited(verdict, files)
+    return _credited(verdict, request.files)
 
 
 @contextmanager

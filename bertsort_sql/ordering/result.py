@@ -17,6 +17,7 @@ class Verdict:
     score: float | None = None
     model: str | None = None
     model_revision: str | None = None
+    is_plainly_nominal: bool = False
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.ordering import Sorter, SortSettings, spelling_key
+from bertsort_sql.ordering.language import guess_language
+from bertsort_sql.ordering.readable import readable
 from bertsort_sql.ordering.shipped import HEADS
 
 AGREEMENT = ["Strongly disagree", "Disagree", "Agree", "Strongly agree"]
@@ -85,6 +87,13 @@ def test_other_languages_switch_to_the_multilingual_model():
 def test_an_english_model_chosen_for_another_language_says_so(sorter, capsys):
     assert not sorter.order(["muy malo", "malo", "bueno", "muy bueno"]).is_confident
     assert "does not look English" in capsys.readouterr().err
+
+
+def test_foreign_names_are_not_taken_for_another_language(sorter, capsys):
+    cities = ["Porto", "Sevilla", "Torino", "Utrecht", "Lyon"]
+    assert guess_language(readable(cities)) == "unsure"
+    assert not sorter.order(cities).is_ordinal
+    assert "English" not in capsys.readouterr().err
 
 
 def test_the_most_confident_of_several_models_is_used(sorter, tiny_bert):

@@ -1,6 +1,6 @@
 import pytest
 
-from bertsort_sql.ordering.language import is_english
+from bertsort_sql.ordering.language import guess_language
 from bertsort_sql.ordering.non_answers import find_non_answers
 from bertsort_sql.ordering.readable import readable
 
@@ -42,6 +42,6 @@ def test_labels_become_plain_words(labels, texts):
 
 
 def test_english_is_told_from_other_languages():
-    assert is_english(["barely warm", "scalding"])
-    assert not is_english(["ziemlich schlecht", "außerordentlich gut"])
-    assert not is_english(["ต่ำ", "สูง"])
+    assert guess_language(["barely warm", "scalding"]) == "English"
+    assert guess_language(["ziemlich schlecht", "außerordentlich gut"]) == "other"
+    assert guess_language(["ต่ำ", "สูง"]) == "other"

@@ -44,6 +44,10 @@ def test_words_are_left_to_the_model(values):
     assert read_order(values) is None
 
 
+def test_places_below_a_named_first_place_descend():
+    assert read(["best", "second best", "third best"]) == ["third best", "second best"]
+
+
 def test_numbered_names_are_put_in_order_but_are_no_scale():
     stores = ["Store 3", "Store 12", "Store 100"]
     assert read(stores) == stores

@@ -15,6 +15,7 @@ from bertsort_sql.ordering.rules.vocabulary import Unit
 _INFINITY = float("inf")
 _BARE_NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d+)?(?:e[-+]\d{1,3})?|inf)")
 _OPEN_END = re.compile(r"(?:(?P<low>less|fewer)|more|longer)(?: often| frequently| than that)?")
+_FIRST_PLACE = re.compile(r"(?:the )?(?:most|best|top|highest|biggest|largest|favou?rite)\b")
 _LOOKS_BACK = re.compile(r"\bago\b|\b(?:last|past)\b")
 
 
@@ -84,6 +85,13 @@ def _read_with(labels: Sequence[str], decimal_mark: str) -> Reading | None:
             )
     if any(re.search("[a-z]", texts[i]) for i in _tied(keys)):
         return None  # the words, not the numbers, tell these values apart
+
+    # In a ranking, the place before "2nd" has a name, and it is the top of the scale.
+    is_ranking = all(a.is_ordinal and a.ends[0] > 1 for a in amounts.values()) and any(
+        _FIRST_PLACE.match(text) for i, text in enumerate(texts) if i not in amounts
+    )
+    if is_ranking:
+        return Reading(in_key_order(keys)[::-1], "quantity")
 
     shared_words = frozenset.intersection(*(amount.other_words for amount in amounts.values()))
     has_spans = any(amount.is_span for amount in amounts.values())
