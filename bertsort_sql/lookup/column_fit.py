@@ -157,6 +157,8 @@ class ColumnFit:
             provenance |= {"is_confident": False, "note": note}
         elif not fixed and len(set(guide.values())) > 1 and not ordering.is_ordinal:
             provenance["note"] = "does not look ordinal, but was fitted as asked"
+        elif self._instructions.sets_the_order:
+            provenance["note"] = "not in the override, so a sort decided"
         for value in new:
             self._put(value, ranks.get(value), ordering.method, **provenance)
         if fixed and ranks:

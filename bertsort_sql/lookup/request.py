@@ -29,9 +29,9 @@ def _without_repeats(names: list[str]) -> list[str]:
 
 
 def _as_ranks(order: Any) -> Any:
-    if not isinstance(order, list):
+    if isinstance(order, Mapping):
         return order
-    if not all(isinstance(value, str | int | float) for value in order):
+    if not isinstance(order, list) or not all(isinstance(v, str | int | float) for v in order):
         raise ValueError("an order is a list of values, or a mapping from value to rank")
     values = [_as_sql_text(value) for value in order]
     _refuse_repeats(values)

@@ -50,6 +50,7 @@ def test_a_value_that_the_override_lacks_is_placed_and_then_stays(lookup):
     overrides = {"x": WEIGHTS[::-1]}
     expected = {"30 kg": 0, "20 kg": 0.5, "10 kg": 1, "2 kg": 2}
     assert lookup.fit(["20 kg"], overrides=overrides) == expected
+    assert "not in the override" in lookup.row("20 kg").note
     before = lookup.rows
     lookup.fit(["20 kg"], overrides=overrides)
     assert lookup.rows == before
@@ -121,6 +122,7 @@ def test_only_an_enum_has_a_declared_order(lookup):
         ({"overrides": {"y": ["a"]}}, "'y' has instructions but is not among the columns"),
         ({"overrides": {"x": ["a", "a"]}}, "'a' is listed twice"),
         ({"overrides": {"x": [["a"], "b"]}}, "an order is a list of values"),
+        ({"overrides": {"x": "a"}}, "an order is a list of values"),
         ({"overrides": {"x": {"a": float("nan")}}}, "finite"),
         ({"overrides": {"x": ["a"]}, "reverse": ["x"]}, "has an override and is reversed"),
         ({"overrides": {"x": ["a"]}, "non_answers": {"x": "A"}}, "both ranked and a non-answer"),
