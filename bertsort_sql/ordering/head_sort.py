@@ -16,6 +16,8 @@ from bertsort_sql.ordering.shipped import HEADS
 
 _CERTAIN = 1e3  # a logit that no sum of the head's can outweigh
 _READ_VALUES_SHOWN = 10
+# The head saw four scales for each unordered set. Taking that off judges a set at even odds.
+_TRAINING_LOG_ODDS = math.log(4)
 
 
 def head_sort(
@@ -43,7 +45,7 @@ def head_sort(
     if reading and len(on_scale) == len(read):
         method, is_ordinal = reading.method, reading.is_ordinal
     else:
-        method, is_ordinal = "model", judged.ordinal > 0
+        method, is_ordinal = "model", judged.ordinal > _TRAINING_LOG_ODDS
         confidence *= _sigmoid(judged.ordinal)
     return Verdict(
         order=[on_scale[i] for i in orders[0]],

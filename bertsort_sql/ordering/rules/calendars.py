@@ -29,6 +29,7 @@ def read_calendar(labels: Sequence[str]) -> Reading | None:
     readings = [
         _read_numeric_dates([fold(label) for label in labels]),
         _read_parts_of_years(texts),
+        _read_decades(labels),
         *(_read_names(texts, cycle) for cycle in english_cycles()),
     ]
     best = max(filter(None, readings), key=lambda reading: len(reading.order), default=None)
@@ -93,6 +94,15 @@ def _read_parts_of_years(texts: Sequence[str]) -> Reading | None:
             if found and not re.fullmatch(r"\D+\d+", text):
                 keys[i] = (_full_year(int(found["year"])), int(re.sub(r"\D", "", found["part"])))
     return _reading(keys)
+
+
+def _read_decades(labels: Sequence[str]) -> Reading | None:
+    """Two-digit decades that cross 2000. Without "00s", they may as well be ages."""
+    found = [re.fullmatch(r"'?(\d0)'?s", fold(label)) for label in labels]
+    decades = {i: int(decade[1]) for i, decade in enumerate(found) if decade}
+    if 0 not in decades.values():
+        return None
+    return _reading({i: (year + 100 * (year <= 20),) for i, year in decades.items()})
 
 
 def _read_names(texts: Sequence[str], cycle: Cycle) -> Reading | None:

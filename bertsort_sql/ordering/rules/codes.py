@@ -4,38 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from bertsort_sql.ordering.rules.catalogue import PLACES
 from bertsort_sql.ordering.rules.numerals import fold
 from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, Reading, has_ties, in_key_order
 from bertsort_sql.ordering.rules.vocabulary import IDENTIFIERS
 
-
-def _signed(grades: str) -> str:
-    return " ".join(f"{grade}- {grade} {grade}+" for grade in grades.split())
-
-
-# Least or worst first. A slash joins two ways to write one code. The first that fits is used.
-_CATALOGUE = {
-    "clothing sizes": "4xs 3xs/xxxs 2xs/xxs xs s/sm m/md l/lg xl/1xl/1x 2xl/xxl/2x 3xl/xxxl/3x "
-    "4xl/xxxxl/4x 5xl/xxxxxl/5x 6xl/6x",
-    "flags": "false/no/off true/yes/on",
-    "low to high": "vl l m h vh",
-    "school grades": _signed("f e d c b a") + " a*/a++ a+++",
-    "credit ratings": "d sd/rd c cc " + _signed("ccc b bb bbb a aa") + " aaa",
-    "Moody's ratings": "c ca "
-    + " ".join(f"{g}3 {g}2/{g} {g}1" for g in ("caa", "b", "ba", "baa", "a", "aa"))
-    + " aaa",
-    "pencil hardness": "9b 8b 7b 6b 5b 4b 3b 2b b hb f h 2h 3h 4h 5h 6h 7h 8h 9h",
-    "gem clarity": "i3 i2 i1 si2 si1 vs2 vs1 vvs2 vvs1 if fl",
-    "coin and record condition": "p/pr/po fr ag g g+ vg vg+ f vf ef/xf/ex au nm unc/ms/m",
-    "log levels": "trace verbose debug info/information notice warn/warning err/error "
-    "crit/critical alert fatal/emerg/emergency panic",
-    "dynamics": "ppp pp p mp mf f ff fff",
-    "screen resolutions": "sd hd fhd qhd/2k uhd/4k 8k",
-}
-_PLACES = {
-    name: {code: place for place, entry in enumerate(codes.split()) for code in entry.split("/")}
-    for name, codes in _CATALOGUE.items()
-}
 _GRADED = frozenset({"grade", "rating", "rated"})
 _LEVELLED = frozenset({"class", "tier", "level", "band", "stage", "phase"})
 
@@ -50,13 +23,16 @@ def read_standard_codes(labels: Sequence[str]) -> Reading | None:
     ):
         return reading
     candidates = [_read_roman(codes, frame)]
-    for places in _PLACES.values():
+    for places in PLACES.values():
         keys = {i: places[code] for i, code in enumerate(codes) if code in places}
         # "M" and "F" are not coin grades, and "A+", "B-", "O+" are blood groups.
         is_telling = len(keys) > 2 or any(len(codes[i]) > 1 for i in keys)
         strays = [code for code in codes if code not in places]
-        if is_telling and all(len(code) > 3 for code in strays) and not has_ties(keys):
-            candidates.append(Reading(in_key_order(keys), "code"))
+        has_letters = any(re.match(r"[a-z]|\d+[a-z:]", codes[i]) for i in keys)
+        if is_telling and has_letters and all(len(c) > 3 for c in strays) and not has_ties(keys):
+            # Two short codes can meet in some list by chance, as the states "SD" and "PR" do.
+            is_clear = len(keys) > 2 or any(len(codes[i]) > 2 for i in keys)
+            candidates.append(Reading(in_key_order(keys), "code", CLEAR if is_clear else AMBIGUOUS))
     return max(filter(None, candidates), key=lambda reading: len(reading.order), default=None)
 
 
@@ -92,6 +68,19 @@ def _read_roman(codes: list[str], frame: set[str]) -> Reading | None:
     return Reading(in_key_order(keys), "code", is_ordinal=not frame & IDENTIFIERS)
 
 
+def read_marks(labels: Sequence[str]) -> Reading | None:
+    """Ratings that repeat a sign: "$$", "★★☆", "--", "++"."""
+    marks = [re.sub(r"[\s☆\ufe0f]", "", fold(label)) for label in labels]
+    signs = set("".join(marks))
+    if signs <= set("-0+") and "+" in signs:
+        keys = {i: mark.count("+") - mark.count("-") for i, mark in enumerate(marks)}
+    elif len(signs) == 1 and not any(sign.isalnum() for sign in signs):
+        keys = dict(enumerate(map(len, marks)))
+    else:
+        return None
+    return None if has_ties(keys) else Reading(in_key_order(keys), "code")
+
+
 def read_numbered_codes(labels: Sequence[str]) -> Reading | None:
     """Codes such as "B2", "T1a" and "v1.10.2", and answers listed as "a) ...", "b) ..."."""
     texts = [fold(label) for label in labels]
@@ -99,7 +88,7 @@ def read_numbered_codes(labels: Sequence[str]) -> Reading | None:
         letters = {i: text.lstrip("(")[0] for i, text in enumerate(texts)}
         is_listing = not has_ties(letters) and max(letters.values()) <= chr(ord("a") + len(texts))
         return Reading(in_key_order(letters), "code", AMBIGUOUS) if is_listing else None
-    codes, frame = _without_shared_words(texts)
+    codes, frame = _without_shared_words([re.sub(r"(?<=\d) \(.*\)$", "", text) for text in texts])
     is_lettered = all(re.fullmatch(r"[a-z]-?\d+(?:\.\d+)*[a-f]?|\d+[a-f]?", c) for c in codes)
     is_version = all(re.fullmatch(r"v?\d+(?:\.\d+)*", code) for code in codes) and any(
         re.search(r"\.\d\d?\.", code) for code in codes

@@ -26,7 +26,8 @@ _PIECES = re.compile(
 )
 # A dash is a minus where no range can be meant: at the start, or after a sign or "to".
 _MINUS = re.compile(r"(^|[(\[<>≤≥=:;] ?|\bto |\band |\bthan |\d ?- ?)-(?=[$€£]?\.?\d|inf)")
-_INTERVAL = re.compile(r"[(\[]([-+\w.]+), ?([-+\w.]+)[)\]]")
+_INTERVAL = re.compile(r"[(\[] *([-+\w.]+), *([-+\w.]+) *[)\]]")
+_SHARE = re.compile(r"(?P<end>top|bottom)[ _]?(?P<percent>\d+(?:\.\d+)?) ?(?:%|percent|pct)")
 _COUNTED = words.TIMES | {unit + "s" for unit in words.UNITS}
 _UNSPACED_SCRIPT = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]+")
 _UNSPACED_WORDS = re.compile(
@@ -81,6 +82,10 @@ def _with_signs(label: str) -> str:
     if interval := _INTERVAL.fullmatch(text):
         low, high = interval.groups()
         text = f"<{high}" if "inf" in low else f">{low}" if "inf" in high else f"{low} to {high}"
+    if share := _SHARE.fullmatch(text):
+        percent = float(share["percent"])
+        text = f">{100 - percent:f}%" if share["end"] == "top" else f"<{percent:f}%"
+    text = re.sub(r"^(hour|day|week|month|year)[ _]?(\d{1,3})$", r"\2 \1", text)
     text = re.sub(r"(?<=\d)_(?=\d)", "-", text).replace("_", " ")
     text = re.sub(r"(?<=[a-z]{2})\.", " ", re.sub(r"(?<![a-z])([ap])\.m\b", r"\1m", text))
     # "5more" and "under18" come apart; "1st" and "1e5" stay whole.

@@ -15,7 +15,7 @@ from bertsort_sql.ordering.rules.vocabulary import Unit
 _INFINITY = float("inf")
 _BARE_NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d+)?(?:e[-+]\d{1,3})?|inf)")
 _OPEN_END = re.compile(r"(?:(?P<low>less|fewer)|more|longer)(?: often| frequently| than that)?")
-_FIRST_PLACE = re.compile(r"(?:the )?(?:most|best|top|highest|biggest|largest|favou?rite)\b")
+_FIRST_PLACE = re.compile(r"(?:the )?(?:most|best|favou?rite)\b")
 _LOOKS_BACK = re.compile(r"\bago\b|\b(?:last|past)\b")
 
 
@@ -70,12 +70,14 @@ def _read_with(labels: Sequence[str], decimal_mark: str) -> Reading | None:
         return None
 
     keys = {i: amount.key for i, amount in amounts.items()}
-    is_clear = len({c for amount in amounts.values() for c in amount.currencies}) < 2
+    # "When did you last ...?" can run from the shortest time or from the earliest.
+    looks_back = all(a.dimension == "time" for a in amounts.values()) and any(
+        _LOOKS_BACK.search(texts[i]) for i in amounts
+    )
+    currencies = {currency for amount in amounts.values() for currency in amount.currencies}
+    is_clear = len(currencies) < 2 and not looks_back
     if len(nothings) == 1:
-        # In "when did you last ...", never is longer ago than any time, yet also the least.
-        looks_back = all(a.dimension == "time" for a in amounts.values()) and any(
-            _LOOKS_BACK.search(texts[i]) for i in amounts
-        )
+        is_clear = is_clear and not looks_back
         keys[nothings[0]] = (_INFINITY, 1) if looks_back else (0.0, -1)
         is_clear = is_clear and not looks_back
     for i, text in enumerate(texts):

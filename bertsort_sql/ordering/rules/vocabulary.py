@@ -216,7 +216,8 @@ NOTHING = re.compile(
 FILLER = frozenset(
     "a an the of to than thn or and but between from about around approx approximately roughly "
     "exactly just only in all for per at least equal age ages aged old ago past last often times "
-    "time x th st nd rd dollars usd eur euros gbp percent pct de entre y et und bis als".split()
+    "circa ca time x th st nd rd dollars usd eur euros gbp percent pct de entre y et und bis "
+    "als".split()
 )
 # "Store 12" names a store, and is not more than "Store 3".
 IDENTIFIERS = frozenset(
