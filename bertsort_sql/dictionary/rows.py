@@ -61,7 +61,7 @@ class SpooledRows:
         self._places: list[tuple[int, int]] = []  # the byte and the row at which a chunk starts
         n_rows = 0
         try:
-            for chunk in chunks:
+            for chunk in _evenly(chunks):
                 self._places.append((self._file.tell(), n_rows))
                 n_rows += chunk.size
                 for part in chunk:
@@ -95,6 +95,20 @@ class SpooledRows:
     def _read(self, byte: int) -> Chunk:
         self._file.seek(byte)
         return Chunk(*(np.load(self._file, allow_pickle=False) for _ in Chunk._fields))
+
+
+def _evenly(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """Chunks of one size. An engine's own follow its threads, and would change the batches."""
+    waiting: Chunk | None = None
+    for chunk in chunks:
+        if waiting is not None:
+            chunk = Chunk(*map(np.concatenate, zip(waiting, chunk, strict=True)))
+        while chunk.size >= CHUNK_ROWS:
+            yield chunk.take(slice(CHUNK_ROWS))
+            chunk = chunk.take(slice(CHUNK_ROWS, None))
+        waiting = chunk if chunk.size else None
+    if waiting is not None:
+        yield waiting
 
 
 def add_by_id(totals: np.ndarray, ids: np.ndarray, values: np.ndarray) -> None:

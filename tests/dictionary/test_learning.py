@@ -109,6 +109,14 @@ def test_row_order_and_threads_change_nothing_but_the_seed_does(target):
     assert Warehouse(rows, **settings, seed=1).fit().weights() != first.weights()
 
 
+def test_threads_change_nothing_on_a_table_that_they_share_out():
+    first = Warehouse(sales(140_000), **NETWORK, folds=2)
+    second = Warehouse(sales(140_000), **NETWORK, folds=2)
+    second.query("set threads = 4")
+    quick = {"epochs": 1, "batch_size": 4096}
+    assert second.fit(**quick).learned() == first.fit(**quick).learned()
+
+
 def test_rows_outside_where_teach_nothing_not_even_scales_or_levels():
     rows = sales()
     held_back = rows["day"] >= 8
