@@ -49,7 +49,7 @@ class Results:
 
 
 @contextmanager
-def weights_project(settings: Mapping[str, Any], **profile: Any) -> Iterator[DbtProject]:
+def weights_project(bertsort: Mapping[str, Any], **profile: Any) -> Iterator[DbtProject]:
     """A project whose model `weights` learns from the table `arrived`, which the caller makes."""
     with tempfile.TemporaryDirectory() as folder:
         project = DbtProject(folder)
@@ -60,7 +60,7 @@ def weights_project(settings: Mapping[str, Any], **profile: Any) -> Iterator[Dbt
             "models/schema.yml",
             {
                 "sources": [{"name": "raw", "schema": "main", "tables": tables}],
-                "models": [{"name": "weights", "config": {"meta": {"bertsort": dict(settings)}}}],
+                "models": [{"name": "weights", "config": {"meta": {"bertsort": dict(bertsort)}}}],
             },
         )
         yield project

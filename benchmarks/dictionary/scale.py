@@ -42,7 +42,9 @@ def on_retail(folder: Path, **changes: Any) -> dict[str, float]:
 
 def on_made_up_rows(n_rows: int, n_ids: int, memory: str, **changes: Any) -> dict[str, float]:
     with weights_project(MADE_UP | changes, settings={"memory_limit": memory}) as project:
+        # Capped here too, since Linux starts a child's peak memory at its parent's.
         project.query(f"""
+            set memory_limit = '200MB';
             create table arrived as
             select row_id, row_id % {n_ids} as id, hash(row_id, 1) % 1000 / 1000 as x,
                 hash(row_id, 2) % 5 as c,

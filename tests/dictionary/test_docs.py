@@ -1,0 +1,55 @@
+"""Runs the examples of the dictionary's and the encoders' pages, and checks what they list."""
+
+import re
+
+import duckdb
+import pytest
+import yaml
+
+from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.dictionary_duckdb.weights_table import SCHEMA
+from tests.dbt_project import REPOSITORY, DbtProject
+from tests.dictionary.fitting import NETWORK, Warehouse
+from tests.test_docs import check_query, examples, page
+
+EXAMPLES = [*examples("dictionary.md"), *examples("encoders.md")]
+MACROS = yaml.safe_load((REPOSITORY / "macros/encoders.yml").read_text())["macros"]
+
+
+def in_code_font(*pages):
+    return set(re.findall(r"`(\w+)[`=]", "".join(map(page, pages))))
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    project = DbtProject(tmp_path_factory.mktemp("docs"))
+    for example in EXAMPLES:
+        if example.path:
+            project.write(example.path, example.code)
+    project.dbt("build")
+    return project
+
+
+@pytest.mark.parametrize(
+    "example", [each for each in EXAMPLES if not each.path], ids=lambda each: each.code[:40]
+)
+def test_an_example_gives_what_its_page_says(built, example):
+    if example.language == "python":
+        exec(example.code, {})
+    else:
+        with duckdb.connect(built.database) as connection:
+            check_query(connection, example)
+
+
+def test_every_setting_column_and_metric_is_documented():
+    metrics = Warehouse(**NETWORK).fit().query("select metric from weights where kind = 'metric'")
+    names = {*DictionarySettings.model_fields, *SCHEMA, *(metric for (metric,) in metrics)}
+    assert names - in_code_font("dictionary.md") == set()
+
+
+@pytest.mark.parametrize("macro", MACROS, ids=lambda macro: macro["name"])
+def test_every_argument_is_documented(macro):
+    source = (REPOSITORY / f"macros/{macro['name'].removeprefix('test_')}.sql").read_text()
+    arguments = re.findall(r"[(,] ?(\w+)", source.splitlines()[0])
+    assert [argument["name"] for argument in macro["arguments"]] == arguments
+    assert set(arguments) - in_code_font("dictionary.md", "encoders.md") <= {"column_name"}
