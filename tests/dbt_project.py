@@ -37,6 +37,7 @@ class DbtProject:
         self.env = {
             **os.environ,
             "DO_NOT_TRACK": "1",
+            "DBT_LOG_LEVEL_FILE": "none",
             "BERTSORT_CACHE_DIR": str(self.folder / "sort_cache"),
         }
         self.write_yaml(

@@ -69,6 +69,7 @@ class Reader:
         self.env = os.environ | {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "DO_NOT_TRACK": "1",
+            "DBT_LOG_LEVEL_FILE": "none",
             "BERTSORT_CACHE_DIR": str(folder / "sort_cache"),
         }
 
