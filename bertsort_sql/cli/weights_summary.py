@@ -58,7 +58,7 @@ def summarise_weights(connection: duckdb.DuckDBPyConnection, table: Table) -> We
             comparison.append((subject, value))
         else:
             lines[subject][metric].append((step, value))
-    curves = {subject: Curves.of(own) for subject, own in lines.items()}
+    curves = {subject: Curves.of(own) for subject, own in sorted(lines.items())}
     return WeightsSummary(table, run, _distributions(connection, table), curves, comparison)
 
 
