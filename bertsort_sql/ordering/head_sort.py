@@ -16,8 +16,8 @@ from bertsort_sql.ordering.shipped import HEADS
 
 _CERTAIN = 1e3  # a logit that no sum of the head's can outweigh
 _READ_VALUES_SHOWN = 10
-# The head saw four scales for each unordered set. Taking that off judges a set at even odds.
-_TRAINING_LOG_ODDS = math.log(4)
+# Well above a half, since the head saw four scales for each unordered set and tables hold far fewer.
+_SURE_OF_A_SCALE = 0.9
 
 
 def head_sort(
@@ -45,7 +45,7 @@ def head_sort(
     if reading and len(on_scale) == len(read):
         method, is_ordinal = reading.method, reading.is_ordinal
     else:
-        method, is_ordinal = "model", judged.ordinal > _TRAINING_LOG_ODDS
+        method, is_ordinal = "model", _sigmoid(judged.ordinal) >= _SURE_OF_A_SCALE
         confidence *= _sigmoid(judged.ordinal)
     return Verdict(
         order=[on_scale[i] for i in orders[0]],

@@ -46,7 +46,9 @@ _UNLESS_ECHOED = {
     re.compile(marker): re.compile(echo)
     for marker, echo in (
         (r"(?:i am |im )?(?:not sure|unsure)", r"sure|certain|confident"),
-        (r"unknown|not known", r"\bknown|famous"),
+        (r"(?:.+ )?(?:unknown|not known)|unknown \w+", r"\bknown|famous|\bfam[ei]"),
+        (r".+ (?:unspecified|not specified)", r"\bspecifi"),
+        (r".+ not (?:stated|reported|recorded)", r"stated|reported|recorded"),
         (r"unclassified", r"secret|confidential"),
         (r"null", r"\b(?:eins|zwei|drei)\b"),
         (r"no opinion", r"opinion"),

@@ -7,7 +7,18 @@ from bertsort_sql.ordering.readable import readable
 
 @pytest.mark.parametrize(
     "marker",
-    ["?", "", "N/A", "Don't know", "DONT_KNOW", "PreferNotToSay", "99. Refused", "Keine Angabe"],
+    [
+        "?",
+        "",
+        "N/A",
+        "Don't know",
+        "DONT_KNOW",
+        "PreferNotToSay",
+        "99. Refused",
+        "Keine Angabe",
+        "Stage unknown",
+        "Income not stated",
+    ],
 )
 def test_plain_non_answers(marker):
     assert find_non_answers(["low", marker, "high"]) == {1}
@@ -19,6 +30,7 @@ def test_plain_non_answers(marker):
         ["None", "Some", "All"],
         ["not sure", "fairly sure", "very sure"],
         ["unknown", "little known", "well known"],
+        ["crime not reported", "reported late", "reported at once"],
         ["-", "+", "++"],
         ["DE", "DK", "NA", "NO"],
         ["disagree", "neutral / don't know", "agree"],
