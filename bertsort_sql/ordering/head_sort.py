@@ -16,7 +16,7 @@ from bertsort_sql.ordering.shipped import HEADS
 
 _CERTAIN = 1e3  # a logit that no sum of the head's can outweigh
 _READ_VALUES_SHOWN = 10
-# Well above a half, since the head saw four scales for each unordered set and tables hold far fewer.
+# Well above a half: the head saw four scales for each unordered set, and tables hold far fewer.
 _SURE_OF_A_SCALE = 0.9
 
 
