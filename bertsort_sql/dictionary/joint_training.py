@@ -123,7 +123,7 @@ class JointTrainer:
             np.add.at(counts, self._slots(chunk).numpy().reshape(-1), 1)
         self.n_training_rows = int(counts.sum()) // len(columns)
         # A small table still needs enough steps in an epoch for early stopping to mean something.
-        self.batch_size = self.settings.batch_size or min(1024, max(32, self.n_training_rows // 40))
+        self.batch_size = self.settings.batch_size or min(2048, max(32, self.n_training_rows // 40))
 
         anchor = np.concatenate([each.weights[:, fold] + each.centre[fold] for each in columns])
         precision = np.concatenate(
