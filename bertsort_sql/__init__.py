@@ -11,7 +11,6 @@ from bertsort_sql.errors import BertsortError
 if TYPE_CHECKING:
     from bertsort_sql.dbt_dictionary import score_dictionary, train_dictionary
     from bertsort_sql.dictionary.module import DictionaryEmbedding
-    from bertsort_sql.udfs import register
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,10 +23,22 @@ __all__ = [
 
 _HOMES = {
     "DictionaryEmbedding": "bertsort_sql.dictionary.module",
-    "register": "bertsort_sql.udfs",
     "score_dictionary": "bertsort_sql.dbt_dictionary",
     "train_dictionary": "bertsort_sql.dbt_dictionary",
 }
+
+
+def register(connection: Any, **settings: Any) -> None:
+    """Add `bert_sort`, `bert_rank`, `bert_is_ordinal` and `bert_sort_agg` to a DuckDB connection
+    or a SparkSession.
+
+    Calling it again replaces the settings. Nothing is written to the database, and no model loads
+    until a sort needs one.
+    """
+    # Told by name, so that a DuckDB user needs no pyspark.
+    is_spark = any(kind.__module__.startswith("pyspark.") for kind in type(connection).__mro__)
+    home = import_module("bertsort_sql.spark" if is_spark else "bertsort_sql.udfs")
+    home.register(connection, **settings)
 
 
 def __getattr__(name: str) -> Any:
