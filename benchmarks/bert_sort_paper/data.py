@@ -27,8 +27,9 @@ _CAR_HEADER = ["vhigh", "vhigh.1", "2", "2.1", "small", "low", "unacc"]
 class PaperData:
     folder: Path
 
-    def features(self, field: str = "authors_labels") -> list[Scale]:
-        return read_scales(self.folder / "paper42.jsonl", field)
+    def features(self) -> list[Scale]:
+        """With abbreviations written out, as the authors gave them to their models."""
+        return read_scales(self.folder / "paper42.jsonl", "authors_labels")
 
     def rows(self) -> list[dict]:
         return list(map(json.loads, (self.folder / "paper42.jsonl").read_text().splitlines()))

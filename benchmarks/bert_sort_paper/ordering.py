@@ -45,15 +45,15 @@ def table_4(data: PaperData) -> None:
         scores = zip(*(row["published"][model] for row in data.rows()), strict=True)
         return ", ".join(f"{fmean(column):.3f}" for column in scores)
 
-    labels, raw = data.features(), data.features("values")
-    alphabetical = [_means(answer_all(scales, ALPHABETICAL)) for scales in (labels, raw)]
-    rows = [[ALPHABETICAL, published(ALPHABETICAL), alphabetical[0], *alphabetical]]
+    labels = data.features()
+    rows = [
+        [ALPHABETICAL, published(ALPHABETICAL), *2 * [_means(answer_all(labels, ALPHABETICAL))]]
+    ]
     for model in _MODELS:
         name = model.split("/")[1]
-        runs = [(labels, "paper"), (labels, "auto"), (raw, "auto")]
-        means = [_means(answer_all(scales, method, model=model)) for scales, method in runs]
+        means = [_means(answer_all(labels, method, model=model)) for method in ("paper", "auto")]
         rows.append([name, published(name), *means])
-    header = ["model", "published", "'paper'", "'auto'", "'auto' on raw values"]
+    header = ["model", "published", "'paper'", "'auto'"]
     print_table("Table 4: Ord_Acc, Acc; either direction counts", header, rows)
 
 
