@@ -1,7 +1,7 @@
 {% macro orderings(
     relation, columns=none, overrides=none, reverse=none, non_answers=none, hints=none,
     enum_order=none, new_values='place', method=none, model=none, max_values=none,
-    max_value_length=none
+    max_value_length=none, start_from=none
 ) %}
     {#- A table that reads its previous self: no flag of dbt's drops what it has stored. -#}
     {% do config(materialized='table', post_hook='{{ bertsort_sql._warn_about_fit() }}') %}
@@ -9,6 +9,7 @@
     {{ return(adapter.dispatch('orderings', 'bertsort_sql')(
         relation,
         overrides if is_seed else none,
+        start_from,
         {
             'columns': columns,
             'overrides': none if is_seed else overrides,
@@ -26,15 +27,17 @@
 {% endmacro %}
 
 
-{% macro default__orderings(relation, overrides_table, arguments) %}
-    {% do exceptions.raise_compiler_error(
-        "bertsort_sql.orderings fits on DuckDB only, and this target's adapter is '"
-        ~ adapter.type() ~ "'. Build the lookup table with a DuckDB target."
-    ) %}
+{% macro default__orderings(relation, overrides_table, start_from, arguments) %}
+    {% if execute %}
+        {% do exceptions.raise_compiler_error(
+            "bertsort_sql.orderings fits on DuckDB only, and this target's adapter is '" ~ adapter.type()
+            ~ "'. On PostgreSQL or Spark, replace this model with a seed from `bertsort-sql fit`."
+        ) %}
+    {% endif %}
 {% endmacro %}
 
 
-{% macro duckdb__orderings(relation, overrides_table, arguments) %}
+{% macro duckdb__orderings(relation, overrides_table, start_from, arguments) %}
     {% if not execute %}
         {{ return('') }}
     {% endif %}
@@ -51,6 +54,13 @@
         {{ return('select * from ' ~ this.render()) }}
     {% endif %}
 
+    {% if start_from is not none and start_from.identifier is not string %}
+        {% do exceptions.raise_compiler_error(
+            "bertsort_sql.orderings: start_from must be the ref() or source() of a lookup table, as in ref('ranks')."
+        ) %}
+    {% endif %}
+    {% set is_start_built = bertsort_sql._fitted_columns(start_from) is not none %}
+
     {% set source = bertsort_sql._describe(relation) %}
     {% set call_json = tojson({
         'name': model.name,
@@ -66,7 +76,7 @@
     {#- A CTE exists only inside the model's query, so the plan goes without it. -#}
     {% set plan = fromjson(run_query(
         'select _bertsort_plan_orderings(' ~ shared
-        ~ ', ' ~ bertsort_sql._rows_as_json(this if is_stored else none)
+        ~ ', ' ~ bertsort_sql._rows_so_far(this if is_stored else none, start_from if is_start_built else none)
         ~ ', ' ~ bertsort_sql._rows_as_json(overrides_table if bertsort_sql._describe(overrides_table) else none)
         ~ ')'
     ).rows[0][0]) %}
@@ -78,7 +88,7 @@ select unnest(
     _bertsort_fit_orderings(
         {{ shared }},
         {#- In a unit test, `this` is the name of a CTE, or none. #}
-        {{ bertsort_sql._rows_as_json(this if is_stored or this is string else none) }},
+        {{ bertsort_sql._rows_so_far(this if is_stored or this is string else none, start_from) }},
         {{ bertsort_sql._rows_as_json(overrides_table) }},
         ({{ plan.observation_sql }})
     ),

@@ -43,6 +43,11 @@ macros:
       - name: max_value_length
         type: optional[integer]
         description: The most characters in one value. By default, the plugin's setting.
+      - name: start_from
+        type: optional[relation]
+        description: >
+          ref() of another lookup table, such as a seed from `bertsort-sql fit`. A column that has no
+          stored value yet starts with its rows.
 
   - name: ordinal_encode
     description: >

@@ -14,6 +14,18 @@
 
 {% macro default__ordinal_code(column, lookup, expression, options) -%}
     {%- set value = bertsort_sql._value_text(expression) -%}
+    {%- set codes = '(' ~ bertsort_sql._ordinal_codes(lookup, column, options) ~ ') as bertsort_codes' -%}
+    ({{ bertsort_sql._code_or_special(
+        value,
+        bertsort_sql._look_up(codes, 'bertsort_value', 'true', value) ~ ' is null',
+        bertsort_sql._look_up(codes, 'bertsort_value', 'bertsort_code', value),
+        options
+    ) }})
+{%- endmacro %}
+
+
+{% macro duckdb__ordinal_code(column, lookup, expression, options) -%}
+    {%- set value = bertsort_sql._value_text(expression) -%}
     (
         select {{ bertsort_sql._code_or_special(value, 'count(*) = 0', 'max(bertsort_code)', options) }}
         from ({{ bertsort_sql._ordinal_codes(lookup, column, options) }}) as bertsort_codes

@@ -8,14 +8,22 @@
 
 
 {% macro default__ordinal_decode(column, lookup, expression, options) -%}
+    {%- set labels -%}
+    (
+        select bertsort_code, min(bertsort_label) as bertsort_label
+        from {{ bertsort_sql._ordinal_labels(lookup, column, options) }}
+        where bertsort_code is not null
+        group by bertsort_code
+    ) as bertsort_codes
+    {%- endset -%}
+    ({{ bertsort_sql._look_up(labels, 'bertsort_code', 'bertsort_label', bertsort_sql._double(expression)) }})
+{%- endmacro %}
+
+
+{% macro duckdb__ordinal_decode(column, lookup, expression, options) -%}
     (
         select min(bertsort_label)
-        from (
-            select
-                {{ bertsort_sql._code_of_rank(options.scale) }} as bertsort_code,
-                coalesce(label, value) as bertsort_label
-            from {{ bertsort_sql._lookup_rows(lookup, column) }}
-        ) as bertsort_labels
+        from {{ bertsort_sql._ordinal_labels(lookup, column, options) }}
         where bertsort_code = ({{ expression }})
     )
 {%- endmacro %}

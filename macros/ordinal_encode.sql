@@ -37,7 +37,7 @@
     {%- set codes = {} -%}
     {%- set joins -%}
         {%- for column in columns -%}
-            {%- set value = bertsort_sql._value_text('bertsort_input.' ~ bertsort_sql._identifier(column)) -%}
+            {%- set value = bertsort_sql._value_text('bertsort_input.' ~ bertsort_sql._column(relation, column)) -%}
             {%- set joined = 'bertsort_codes_' ~ loop.index -%}
             {%- do codes.update({column: bertsort_sql._code_or_special(
                 value, joined ~ '.bertsort_value is null', joined ~ '.bertsort_code', options

@@ -10,18 +10,6 @@
     {{ return(adapter.dispatch('describe_source', 'bertsort_sql')(relation)) }}
 {% endmacro %}
 
-{% macro default__describe_source(relation) %}
-    {% set built = load_relation(relation) %}
-    {% if built is none %}
-        {{ return(none) }}
-    {% endif %}
-    {% set types = {} %}
-    {% for column in adapter.get_columns_in_relation(built) %}
-        {% do types.update({column.name: column.data_type}) %}
-    {% endfor %}
-    {{ return({'types': types, 'is_table': built.is_table}) }}
-{% endmacro %}
-
 {#- dbt's own look-up misses external sources, and refuses a name that differs only in case. -#}
 {% macro duckdb__describe_source(relation) %}
     {% if relation.external %}

@@ -31,13 +31,12 @@
     {% if 'column_name' not in described.types | map('lower') %}
         {% do exceptions.raise_compiler_error(
             'bertsort_sql: ' ~ lookup.render() ~ ' is not a lookup table. '
-            ~ 'Pass as `lookup` the model that calls bertsort_sql.orderings.'
+            ~ 'Pass as `lookup` the model that calls bertsort_sql.orderings, or a seed from `bertsort-sql fit`.'
         ) %}
     {% endif %}
-    {% set found = run_query(
-        'select distinct column_name from ' ~ lookup.render() ~ ' where value is not null order by 1'
-    ) %}
-    {{ return(found.columns[0].values() | list) }}
+    {% do bertsort_sql._require_unescaped(lookup, described) %}
+    {% set found = run_query('select distinct column_name from ' ~ lookup.render() ~ ' where value is not null') %}
+    {{ return(found.rows | map('first') | sort(case_sensitive=true)) }}
 {% endmacro %}
 
 
@@ -75,7 +74,7 @@
 {% macro _report_unfitted(lookup, fitted, column, relation) %}
     {% set has_values = relation is none or run_query(
         'select 1 from (select * from ' ~ relation ~ ') as bertsort_input where '
-        ~ bertsort_sql._identifier(column) ~ ' is not null limit 1'
+        ~ bertsort_sql._column(relation, column) ~ ' is not null limit 1'
     ).rows | length > 0 %}
     {% set message = 'bertsort_sql: ' ~ lookup.render() ~ " has no ordering for column '" ~ column
         ~ ("', only for " ~ fitted | join(', ') if fitted else "'")

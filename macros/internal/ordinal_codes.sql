@@ -37,6 +37,17 @@
 {%- endmacro %}
 
 
+{#- A FROM item with a row for each value: bertsort_code, bertsort_label. -#}
+{% macro _ordinal_labels(lookup, column, options) -%}
+    (
+        select
+            {{ bertsort_sql._code_of_rank(options.scale) }} as bertsort_code,
+            coalesce(label, value) as bertsort_label
+        from {{ bertsort_sql._lookup_rows(lookup, column) }}
+    ) as bertsort_labels
+{%- endmacro %}
+
+
 {#- The final code of the text `value`, given the `code` found for it and whether none `is_missing`. -#}
 {% macro _code_or_special(value, is_missing, code, options) -%}
     {%- if options.special_codes -%}
@@ -52,5 +63,5 @@
 
 
 {% macro _double(number) -%}
-    cast({{ 'null' if number is none else number }} as double precision)
+    cast({{ 'null' if number is none else number }} as {{ bertsort_sql._type('DOUBLE') }})
 {%- endmacro %}
