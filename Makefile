@@ -3,7 +3,7 @@ BIN := .venv/bin
 export DO_NOT_TRACK := 1
 export BERTSORT_DEMO_DATABASE ?= demo.duckdb
 
-.PHONY: setup demo lint test test-install
+.PHONY: setup demo lint test test-install test-warehouses
 
 setup: .venv/.installed
 
@@ -24,6 +24,14 @@ lint: setup
 # One torch thread a worker: more would fight over the cores.
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+.venv/.warehouses-installed: .venv/.installed
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[postgres,spark]"
+	touch $@
+
+# Starts and stops a PostgreSQL server and a local Spark. Needs `initdb` and Java 17 or later.
+test-warehouses: .venv/.warehouses-installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest tests/warehouses
 
 # Installs the wheel and the last commit into new virtual environments, which takes minutes.
 test-install: setup

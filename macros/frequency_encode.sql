@@ -19,6 +19,6 @@ left join (
     from {{ bertsort_sql._fitted_rows(counts, column) }}
     group by id
 ) as bertsort_{{ loop.index }}
-    on {{ bertsort_sql._same_id('bertsort_' ~ loop.index ~ '.id', 'bertsort_rows.' ~ bertsort_sql._identifier(column)) }}
+    on {{ bertsort_sql._same_id('bertsort_' ~ loop.index ~ '.id', 'bertsort_rows.' ~ bertsort_sql._column(relation, column)) }}
 {%- endfor %}
 {% endmacro %}

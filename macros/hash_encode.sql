@@ -12,7 +12,7 @@ select
     bertsort_rows.*
     {%- for column in columns %}
     {%- set own_names = names[loop.index0] %}
-    {%- set bucket = bertsort_sql._hash_bucket(bertsort_sql._id_text('bertsort_rows.' ~ bertsort_sql._identifier(column)), buckets) %}
+    {%- set bucket = bertsort_sql._hash_bucket(bertsort_sql._id_text('bertsort_rows.' ~ bertsort_sql._column(relation, column)), buckets) %}
     {%- for number in flagged %},
     cast({{ bucket }} = {{ number }} as integer) as {{ own_names[number] }}
     {%- else %},

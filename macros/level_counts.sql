@@ -10,7 +10,7 @@ with bertsort_levels as (
     {%- for column in columns %}
     select
         {{ bertsort_sql._literal(column) }} as id_column,
-        {{ bertsort_sql._id_text(bertsort_sql._identifier(column)) }} as id,
+        {{ bertsort_sql._id_text(bertsort_sql._column(relation, column)) }} as id,
         count(*) as n_rows
     from {{ bertsort_sql._rows_where(relation, where) }}
     group by 2

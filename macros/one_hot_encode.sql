@@ -44,7 +44,7 @@ select
     bertsort_rows.*
     {%- for column, kept in levels.items() %}
     {%- set position = loop.index0 %}
-    {%- set text = bertsort_sql._id_text('bertsort_rows.' ~ bertsort_sql._identifier(column)) %}
+    {%- set text = bertsort_sql._id_text('bertsort_rows.' ~ bertsort_sql._column(relation, column)) %}
     {%- for level in kept %},
     case
         when {{ text }} {{ 'is null' if level is none else '= ' ~ bertsort_sql._literal(level) }} then 1 else 0

@@ -11,7 +11,7 @@
 
 {% macro default__point_in_time_encode(relation, columns, history, as_of, smoothing, suffix) %}
 {%- set names = bertsort_sql._output_names('point_in_time_encode', relation, columns, suffix) %}
-{%- set moment = 'bertsort_rows.' ~ bertsort_sql._identifier(as_of) %}
+{%- set moment = 'bertsort_rows.' ~ bertsort_sql._column(relation, as_of) %}
 {%- set prior = 'bertsort_prior.total / nullif(bertsort_prior.n_rows, 0)' %}
 select
     bertsort_rows.*
@@ -26,7 +26,7 @@ from (select * from {{ relation }}) as bertsort_rows
 left join ({{ bertsort_sql._earlier_totals(history ~ " where kind = 'prior'", relation, 'null', moment) }}) as bertsort_prior
     on bertsort_prior.known_at = {{ moment }}
 {%- for column in columns %}
-{%- set id = 'bertsort_rows.' ~ bertsort_sql._identifier(column) %}
+{%- set id = 'bertsort_rows.' ~ bertsort_sql._column(relation, column) %}
 left join (
     {{ bertsort_sql._earlier_totals(bertsort_sql._fitted_rows(history, column), relation, bertsort_sql._id_text(id), moment) }}
 ) as bertsort_{{ loop.index }}

@@ -15,10 +15,10 @@
 with bertsort_rows as (
     select
         {%- for column in columns %}
-        {{ bertsort_sql._id_text(bertsort_sql._identifier(column)) }} as id_{{ loop.index }},
+        {{ bertsort_sql._id_text(bertsort_sql._column(relation, column)) }} as id_{{ loop.index }},
         {%- endfor %}
-        {{ bertsort_sql._identifier(known_at) }} as known_at,
-        {{ bertsort_sql._target_number(bertsort_sql._identifier(target)) }} as outcome
+        {{ bertsort_sql._column(relation, known_at) }} as known_at,
+        {{ bertsort_sql._target_number(bertsort_sql._column(relation, target)) }} as outcome
     from {{ bertsort_sql._rows_where(relation, where) }}
 ),
 

@@ -18,10 +18,10 @@
 with bertsort_rows as (
     select
         {%- for column in columns %}
-        {{ bertsort_sql._id_text(bertsort_sql._identifier(column)) }} as id_{{ loop.index }},
+        {{ bertsort_sql._id_text(bertsort_sql._column(relation, column)) }} as id_{{ loop.index }},
         {%- endfor %}
-        {{ bertsort_sql._hash_bucket(bertsort_sql._id_text(bertsort_sql._identifier(fold_key)), folds) if folds else -1 }} as fold,
-        {{ (bertsort_sql._id_text if classes else bertsort_sql._target_number)(bertsort_sql._identifier(target)) }} as label
+        {{ bertsort_sql._hash_bucket(bertsort_sql._id_text(bertsort_sql._column(relation, fold_key)), folds) if folds else -1 }} as fold,
+        {{ (bertsort_sql._id_text if classes else bertsort_sql._target_number)(bertsort_sql._column(relation, target)) }} as label
     from {{ bertsort_sql._rows_where(relation, where) }}
 ),
 
@@ -88,7 +88,7 @@ fitted as (
         max(mean) filter (where copy_number = {{ folds }}) as mean,
         max(n_rows) as n_rows,
         {#- If one fold holds every row, its copy has seen none and can only say 0. #}
-        array_agg(coalesce(mean, 0) order by copy_number) filter (where copy_number < {{ folds }}) as fold_means,
+        {{ bertsort_sql._ordered_list('coalesce(mean, 0)', 'copy_number', 'copy_number < ' ~ folds) }} as fold_means,
         kind
     from smoothed
     group by id_column, id, class, kind

@@ -14,7 +14,7 @@ with counted as (
     left join (
         select distinct id, true as is_fitted from {{ bertsort_sql._fitted_rows(weights, id_column) }}
     ) as fitted
-        on {{ bertsort_sql._same_id('fitted.id', 'bertsort_rows.' ~ bertsort_sql._identifier(column)) }}
+        on {{ bertsort_sql._same_id('fitted.id', 'bertsort_rows.' ~ bertsort_sql._column(model, column)) }}
 )
 
 select n_rows, unseen_rows, {{ bertsort_sql._double('unseen_rows') }} / nullif(n_rows, 0) as unseen_share

@@ -117,6 +117,10 @@ def test_the_examples_of_the_command_line(reader):
     assert "Weights in main.storm_weights" in (reader.folder / "features.html").read_text()
 
 
+def test_the_examples_of_the_warehouses(reader):
+    reader.follow(examples("warehouses.md"))
+
+
 def test_the_examples_of_the_sql_functions():
     registering, *queries = examples("sql.md")
     names = {}

@@ -11,15 +11,18 @@ import typer
 
 from bertsort_sql import __version__
 from bertsort_sql.cli.csv_file import CsvOptions
+from bertsort_sql.cli.fit import describe_fit
 from bertsort_sql.cli.report import write_report
 from bertsort_sql.cli.scan import scan_file
 from bertsort_sql.cli.terminal import verdict
 from bertsort_sql.errors import BertsortError, DataError
 from bertsort_sql.ordering import Sorter, SortSettings
 from bertsort_sql.progress import report as say
+from bertsort_sql.seed.dbt_session import DbtOptions
+from bertsort_sql.seed.fitting import fit_seed
 
 app = typer.Typer(
-    help="Order categories by meaning, and look at what dbt has fitted.",
+    help="Order categories by meaning, fit seeds, and look at or export what dbt has fitted.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -30,6 +33,8 @@ Model = Annotated[str | None, typer.Option(help="A preset such as small, a hub n
 Offline = Annotated[bool, typer.Option("--offline", help="Use only models already downloaded.")]
 MaxValues = Annotated[int | None, typer.Option(help="The most distinct values in one set.")]
 MaxValueLength = Annotated[int | None, typer.Option(help="The most characters in one value.")]
+_AS_IN_DBT = "As in dbt."
+_AS_IN_THE_MACRO = "As in the encoding's macro."
 
 
 def _settings(**options: Any) -> SortSettings:
@@ -127,6 +132,76 @@ def scan(
         max_value_length=max_value_length,
     )
     print(scan_file(file, table, CsvOptions(delimiter, encoding, header_line), settings))
+
+
+@app.command()
+def fit(
+    table: Annotated[str, typer.Argument(help="A model, a seed or source_name.table_name.")],
+    columns: Annotated[
+        list[str] | None, typer.Argument(help="Without any, the ordinal columns are found.")
+    ] = None,
+    seed: Annotated[
+        Path | None, typer.Option(help="The file. By default, the project's seeds/orderings.csv.")
+    ] = None,
+    refit: Annotated[bool, typer.Option("--refit", help="Rank these columns afresh.")] = False,
+    project_dir: Annotated[Path, typer.Option(envvar="DBT_PROJECT_DIR", help=_AS_IN_DBT)] = Path(),
+    profiles_dir: Annotated[Path | None, typer.Option(help=_AS_IN_DBT)] = None,
+    profile: Annotated[str | None, typer.Option(help=_AS_IN_DBT)] = None,
+    target: Annotated[str | None, typer.Option(help=_AS_IN_DBT)] = None,
+    dbt_vars: Annotated[str | None, typer.Option("--vars", help=_AS_IN_DBT)] = None,
+    method: Method = None,
+    model: Model = None,
+    offline: Offline = False,
+    max_values: MaxValues = None,
+    max_value_length: MaxValueLength = None,
+) -> None:
+    """Fit a lookup table through your dbt profile, as a seed. Ranks already in it are kept."""
+    settings = _settings(
+        method=method,
+        model=model,
+        offline=offline,
+        max_values=max_values,
+        max_value_length=max_value_length,
+    )
+    seed = seed or project_dir / "seeds" / "orderings.csv"
+    dbt_options = DbtOptions(project_dir, profiles_dir, profile, target, dbt_vars)
+    print(describe_fit(seed, *fit_seed(table, columns or [], seed, dbt_options, settings, refit)))
+
+
+@app.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="A DuckDB database, a seed, or Parquet.")],
+    dialect: Annotated[str, typer.Option(help="duckdb, postgres, spark, snowflake, bigquery, ...")],
+    table: Annotated[str | None, typer.Argument(help="In a database: [schema.]table.")] = None,
+    rows: Annotated[str, typer.Option("--from", help="The table to encode.")] = "input_rows",
+    columns: Annotated[
+        list[str] | None, typer.Option("--column", help="Only this column. May be repeated.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The .sql file to write.")
+    ] = None,
+    max_inline: Annotated[
+        int, typer.Option(min=0, help="More codes than this go in a Parquet file.")
+    ] = 5000,
+    levels_table: Annotated[
+        str | None, typer.Option(help="The table into which you will load the Parquet file.")
+    ] = None,
+    suffix: Annotated[str | None, typer.Option(help=_AS_IN_THE_MACRO)] = None,
+    scale: Annotated[bool, typer.Option("--scale", help=_AS_IN_THE_MACRO)] = False,
+    null_code: Annotated[float | None, typer.Option(help=_AS_IN_THE_MACRO)] = None,
+    unknown_code: Annotated[float | None, typer.Option(help=_AS_IN_THE_MACRO)] = None,
+    non_answer_code: Annotated[float | None, typer.Option(help=_AS_IN_THE_MACRO)] = None,
+) -> None:
+    """Write a fitted encoding as one standalone query, in any SQL dialect."""
+    # Arrow is slow to import, and no other command needs it.
+    from bertsort_sql.cli.export import read_fit, write_export
+    from bertsort_sql.export.dialect import SqlDialect
+    from bertsort_sql.export.encodings import OrdinalOptions
+
+    sql_dialect = SqlDialect(dialect)
+    ordinal = OrdinalOptions(scale, null_code, unknown_code, non_answer_code)
+    encodings = read_fit(file, table, columns or [], suffix, ordinal)
+    write_export(encodings, sql_dialect, rows, file, output, max_inline, levels_table)
 
 
 @app.command()

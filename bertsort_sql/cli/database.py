@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from bertsort_sql.errors import DataError
+from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.sql_text import identifier
 
 
@@ -53,3 +53,18 @@ def list_tables(connection: duckdb.DuckDBPyConnection) -> list[Table]:
         order by 1, 2
     """).fetchall()
     return [Table(schema, name, is_view, set(columns)) for schema, name, is_view, columns in found]
+
+
+def find_table(tables: list[Table], wanted: str | None, path: Path) -> Table:
+    matches = [
+        table
+        for table in tables
+        if wanted is None or wanted.lower() in (table.name.lower(), str(table).lower())
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    if not tables:
+        raise DataError(f"{path} has no tables. Run dbt first, or give another file.")
+    problem = "has several tables that could be meant" if matches else f"has no table '{wanted}'"
+    choices = ", ".join(map(str, matches or tables))
+    raise SettingsError(f"{path} {problem}. After the file, name one of: {choices}.")

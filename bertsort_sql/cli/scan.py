@@ -8,11 +8,12 @@ import duckdb
 
 from bertsort_sql.cli.csv_columns import read_columns
 from bertsort_sql.cli.csv_file import CsvFile, CsvOptions
-from bertsort_sql.cli.database import Table, list_tables, reading
-from bertsort_sql.cli.terminal import shown, verdict
+from bertsort_sql.cli.database import find_table, list_tables, reading
+from bertsort_sql.cli.terminal import order_of, shown
 from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.files import exact_glob
 from bertsort_sql.lookup import FitRequest, LookupRow, TableFit, observation_sql, read_observed
-from bertsort_sql.lookup.summary import ColumnSummary, summarise
+from bertsort_sql.lookup.summary import summarise
 from bertsort_sql.lookup.table_fit import search_limits
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.sql_text import literal
@@ -63,10 +64,8 @@ def _scan_csv(
 
 
 def _scan_parquet(path: Path, settings: SortSettings) -> tuple[list[LookupRow], _Source]:
-    # DuckDB would read these characters of a file's name as a pattern.
-    exact_path = re.sub(r"[*?[]", r"[\g<0>]", str(path.resolve()))
     with reading(path, is_database=False) as connection:
-        rows = _search(connection, f"read_parquet({literal(exact_path)})", True, settings)
+        rows = _search(connection, f"read_parquet({literal(exact_glob(path))})", True, settings)
     name = _model_name(path.stem)
     advice = (
         "-- In models/sources.yml:\n"
@@ -83,25 +82,10 @@ def _scan_database(
     path: Path, wanted: str | None, settings: SortSettings
 ) -> tuple[list[LookupRow], _Source]:
     with reading(path) as connection:
-        table = _find_table(list_tables(connection), wanted, path)
+        table = find_table(list_tables(connection), wanted, path)
         rows = _search(connection, table.sql, not table.is_view, settings)
     advice = "-- If dbt does not build this table, declare it as a source and use source() instead."
     return rows, _Source(_model_name(table.name), f"ref({table.name!r})", advice)
-
-
-def _find_table(tables: list[Table], wanted: str | None, path: Path) -> Table:
-    matches = [
-        table
-        for table in tables
-        if wanted is None or wanted.lower() in (table.name.lower(), str(table).lower())
-    ]
-    if len(matches) == 1:
-        return matches[0]
-    if not tables:
-        raise DataError(f"{path} has no tables. Run dbt first, or give another file.")
-    problem = "has several tables that could be meant" if matches else f"has no table '{wanted}'"
-    choices = ", ".join(map(str, matches or tables))
-    raise SettingsError(f"{path} {problem}. After the file, name one of: {choices}.")
 
 
 def _search(
@@ -125,23 +109,12 @@ def _describe(rows: list[LookupRow], source: _Source) -> str:
         for column in summaries
         if column.is_passed_over
     ]
-    parts = ["Ordinal columns:", *map(_order_of, ordinal)] if ordinal else ["No ordinal columns."]
+    parts = ["Ordinal columns:", *map(order_of, ordinal)] if ordinal else ["No ordinal columns."]
     if passed_over:
         parts += ["", "Passed over:", *passed_over]
     if ordinal:
         parts += ["", _models(source, [column.name for column in ordinal])]
     return "\n".join(parts)
-
-
-def _order_of(column: ColumnSummary) -> str:
-    decided = verdict(column.methods, column.confidence, column.is_confident)
-    lines = [
-        f"  {shown(column.name)} ({decided})",
-        "    " + " < ".join(shown(step.label) for step in column.steps),
-    ]
-    if column.non_answers:
-        lines.append(f"    non-answers: {', '.join(map(shown, column.non_answers))}")
-    return "\n".join(lines)
 
 
 def _models(source: _Source, columns: list[str]) -> str:

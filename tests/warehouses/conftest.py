@@ -7,6 +7,8 @@ import sys
 import pytest
 from pyspark.sql import SparkSession
 
+from tests.warehouses.engines import DuckDb, Postgres, Spark
+from tests.warehouses.orders import write_tables
 from tests.warehouses.postgres_server import PostgresServer
 
 os.environ["DO_NOT_TRACK"] = "1"
@@ -39,6 +41,17 @@ def spark(tmp_path_factory):
         "spark.ui.showConsoleProgress": "false",
         "spark.log.level": "ERROR",
     }
-    session = SparkSession.builder.master("local[1]").config(map=settings).getOrCreate()
+    session = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
     yield session
     session.stop()
+
+
+@pytest.fixture(scope="session")
+def engines(postgres, spark, tmp_path_factory):
+    """By name, each with the same raw tables."""
+    folder = tmp_path_factory.mktemp("engines")
+    engines = [DuckDb(folder / "warehouse.duckdb"), Postgres(postgres), Spark(spark)]
+    for name, parquet in write_tables(folder).items():
+        for engine in engines:
+            engine.load(name, parquet)
+    return {engine.name: engine for engine in engines}

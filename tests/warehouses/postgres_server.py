@@ -7,7 +7,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import psycopg2
@@ -99,8 +99,9 @@ class PostgresServer:
             "threads": 1,
         }
 
-    def query(self, sql, parameters=None):
-        """Run `sql` and commit. Its rows, if it has any."""
+    @contextmanager
+    def cursor(self):
+        """Commits when the block ends."""
         connection = psycopg2.connect(
             host=self.host,
             port=self.port,
@@ -109,5 +110,4 @@ class PostgresServer:
             dbname=self.database,
         )
         with closing(connection), connection, connection.cursor() as cursor:
-            cursor.execute(sql, parameters)
-            return cursor.fetchall() if cursor.description else None
+            yield cursor

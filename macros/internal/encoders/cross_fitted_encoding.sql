@@ -13,7 +13,7 @@
     {%- set out_of_fold = fold_key is not none -%}
     {%- if out_of_fold -%}
         {%- set is_trained = bertsort_sql._is_trained_row(caller_name, relation, fitted.relation, fit, trained) -%}
-        {%- set key_text = bertsort_sql._id_text('bertsort_rows.' ~ bertsort_sql._identifier(fold_key)) -%}
+        {%- set key_text = bertsort_sql._id_text('bertsort_rows.' ~ bertsort_sql._column(relation, fold_key)) -%}
     {%- endif %}
 select
     bertsort_rows.*
@@ -41,7 +41,7 @@ left join (
     from {{ bertsort_sql._fitted_rows(fitted.relation, column) }}
     group by id
 ) as bertsort_{{ loop.index0 }}
-    on {{ bertsort_sql._same_id('bertsort_' ~ loop.index0 ~ '.bertsort_id', 'bertsort_rows.' ~ bertsort_sql._identifier(column)) }}
+    on {{ bertsort_sql._same_id('bertsort_' ~ loop.index0 ~ '.bertsort_id', 'bertsort_rows.' ~ bertsort_sql._column(relation, column)) }}
 {%- endfor %}
 {%- if fitted.has_prior %}
 cross join (

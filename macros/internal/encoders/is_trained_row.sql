@@ -9,7 +9,7 @@
     {% set present = bertsort_sql._built_columns(relation) or [] %}
     {% set tests = [] %}
     {% if fit.target | lower in present %}
-        {% do tests.append('bertsort_rows.' ~ bertsort_sql._identifier(fit.target) ~ ' is not null') %}
+        {% do tests.append('bertsort_rows.' ~ bertsort_sql._column(relation, fit.target) ~ ' is not null') %}
     {% endif %}
     {% if fit.filter %}
         {% if not bertsort_sql._can_reapply(fit.filter, fit.source_columns, present) %}
@@ -22,10 +22,11 @@
     {% endif %}
     {% if fit.watermark_column and fit.watermark_column | lower in present %}
         {#- Read by the query itself, so that a view stays right after the next online run. -#}
+        {% set type = bertsort_sql._type(fit.watermark_type) %}
         {% set watermark %}
             coalesce(
-                cast(bertsort_rows.{{ bertsort_sql._identifier(fit.watermark_column) }} as {{ fit.watermark_type }})
-                <= (select cast(max(watermark) as {{ fit.watermark_type }}) from {{ fitted }}),
+                cast(bertsort_rows.{{ bertsort_sql._column(relation, fit.watermark_column) }} as {{ type }})
+                <= (select cast(max(watermark) as {{ type }}) from {{ fitted }}),
                 true
             )
         {%- endset %}

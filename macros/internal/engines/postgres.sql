@@ -70,10 +70,12 @@
 {% macro postgres__value_text(expression) -%}
     {%- set float = bertsort_sql._postgres_text_if(expression, 'float4,float8') -%}
     coalesce(
-        case when abs({{ float }}::numeric) < 1e16 and {{ float }} like '%e+%'
-            then regexp_replace({{ float }}::numeric::text, '^(-?[0-9]+)$', E'\\1.0')
-            else regexp_replace(replace(lower({{ float }}), 'inity', ''), '^(-?[0-9]+)$', E'\\1.0')
-        end,
+        regexp_replace(
+            case when abs({{ float }}::numeric) < 1e16 and {{ float }} like '%e+%'
+                then {{ float }}::numeric::text else replace(lower({{ float }}), 'inity', '')
+            end,
+            '^(-?[0-9]+)$', E'\\1.0'
+        ),
         ({{ expression }})::text
     ) collate "C"
 {%- endmacro %}
@@ -88,7 +90,8 @@
             ({{ column }})::text
         )
         when abs({{ float }}) < 9.2e18 and {{ float }} = floor({{ float }}) then {{ float }}::bigint::text
-        when {{ float }} is null or abs({{ float }}) between 1 and 9.99999999999999e37 then trim_scale({{ number }}::numeric)::text
+        when {{ float }} is null or (abs({{ float }}) >= 1 and abs({{ float }}) < 1e38)
+            then trim_scale({{ number }}::numeric)::text
         else replace(lower({{ number }}), 'inity', '')
     end collate "C"
 {%- endmacro %}

@@ -50,16 +50,21 @@
 {% endmacro %}
 
 
-{#- A float as DuckDB writes it: 10000000.0 for 1.0E7, 1.5e-07 for 1.5E-7, nan and inf. -#}
+{#- A number as DuckDB writes it: 10000000.0 for 1.0E7, 1.5e-07 for 1.5E-7, nan and inf. Outside
+    ANSI mode, which dbt-spark turns off, a small decimal has an exponent too. -#}
 {% macro spark__value_text(expression) -%}
     {%- set text = 'cast(' ~ expression ~ ' as string)' -%}
     case
+        when typeof({{ expression }}) like 'decimal%' and {{ text }} like '%E-%' then concat(
+            regexp_extract({{ text }}, '^(-?)'), '0.', repeat('0', cast(substring_index({{ text }}, '-', -1) as int) - 1),
+            regexp_replace({{ text }}, 'E.*|[-.]', '')
+        )
         when typeof({{ expression }}) not in ('float', 'double') then {{ text }}
         when {{ text }} rlike 'E(-4|[0-9]|1[0-5])$'
             then regexp_replace(cast(try_cast({{ text }} as decimal(38, 22)) as string), '([.][0-9]+?)0*$', '$1')
         else regexp_replace(
-            replace(replace(replace(lower({{ text }}), '.0e', 'e'), 'e', 'e+'), '+-', '-'),
-            '(?:(e-)(?=[0-9]$)|inity)', if({{ text }} like '%E%', '$10', '')
+            replace(replace(replace(replace(lower({{ text }}), 'inity', ''), '.0e', 'e'), 'e', 'e+'), '+-', '-'),
+            'e-([0-9])$', 'e-0$1'
         )
     end
 {%- endmacro %}
@@ -70,14 +75,15 @@
     {%- set text = 'cast(' ~ column ~ ' as string)' -%}
     {%- set float = "if(typeof(" ~ column ~ ") = 'float', try_cast(" ~ text ~ ' as float), try_cast(' ~ text ~ ' as double))' -%}
     case
+        when {{ column }} is null then null
         when typeof({{ column }}) in ('float', 'double') and abs({{ float }}) < 1e38 and {{ float }} % 1 = 0
-            then coalesce(cast(try_cast({{ float }} as bigint) as string), cast(try_cast({{ text }} as decimal(38, 0)) as string))
+            then cast(coalesce(try_cast({{ float }} as bigint), try_cast({{ text }} as decimal(38, 0))) as string)
         when typeof({{ column }}) like 'decimal%'
-            then regexp_replace({{ text }}, '[.]0*$|([.][0-9]*[1-9])0+$|^(0)E-[0-9]+$', '$1$2')
+            then regexp_replace({{ bertsort_sql._value_text(column) }}, '[.]0*$|([.][0-9]*[1-9])0+$', '$1')
         when typeof({{ column }}) = 'timestamp' then regexp_extract(
             to_json(array({{ column }}), map('timeZone', 'UTC', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS')),
             '"(.*:[0-9]{2}([.][0-9]*[1-9])?)'
-        ) || substr({{ text }}, 1, 0)
+        )
         else {{ bertsort_sql._value_text(column) }}
     end
 {%- endmacro %}
@@ -130,9 +136,10 @@
 
 {% macro spark__update_this(expressions) %}
     {% set copy = bertsort_sql._spark_copy_this() %}
-    {% do run_query(
-        'insert overwrite table ' ~ this.render() ~ ' select '
-        ~ bertsort_sql._star_replacing(this, 'loaded', expressions) ~ ' from ' ~ copy ~ ' as loaded'
-    ) %}
+    {% set cells = [] %}
+    {% for row in run_query('describe query select * from ' ~ copy).rows %}
+        {% do cells.append(expressions.get(row[0]) or bertsort_sql._identifier(row[0])) %}
+    {% endfor %}
+    {% do run_query('insert overwrite table ' ~ this.render() ~ ' select ' ~ cells | join(', ') ~ ' from ' ~ copy) %}
     {{ return('drop table ' ~ copy) }}
 {% endmacro %}

@@ -9,7 +9,7 @@ import duckdb
 import pytest
 
 from bertsort_sql import __version__
-from tests.warehouse.command_line import refusal, run
+from tests.on_duckdb.command_line import refusal, run
 
 PARCELS = "select * from (values (1, '10 kg'), (2, '2 kg'), (3, '?'), (4, '30 kg')) t(id, load)"
 

@@ -8,8 +8,8 @@ import pytest
 
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary_duckdb.train import train
-from tests.warehouse.command_line import refusal, run
-from tests.warehouse.lookups import Lookup
+from tests.on_duckdb.command_line import refusal, run
+from tests.on_duckdb.lookups import Lookup
 
 HOSTILE = "<script>alert('x')</script> {{ 7 * 7 }}"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.warehouse.lookups import Lookup
+from tests.on_duckdb.lookups import Lookup
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from bertsort_sql.errors import SettingsError
 from bertsort_sql.lookup import FitRequest
 from bertsort_sql.lookup.request import overrides_from_table
-from tests.warehouse.lookups import Lookup
+from tests.on_duckdb.lookups import Lookup
 
 WEIGHTS = ["2 kg", "10 kg", "30 kg"]
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bertsort_sql.errors import DataError, VersionError
 from bertsort_sql.lookup import read_rows
-from tests.warehouse.lookups import Lookup
+from tests.on_duckdb.lookups import Lookup
 
 FIRST = ["10 kg", "2 kg", "30 kg"]
 RANKS = {"2 kg": 0, "10 kg": 1, "30 kg": 2}

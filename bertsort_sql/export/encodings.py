@@ -1,0 +1,168 @@
+"""Any fitted table, read as what its encoding macro would give each new row."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bertsort_sql.dictionary_duckdb.weights_table import FORMAT_VERSION as ENCODER_FORMAT_VERSION
+from bertsort_sql.errors import DataError, SettingsError, VersionError
+from bertsort_sql.lookup.request import find_name
+from bertsort_sql.lookup.rows import FORMAT_VERSION as LOOKUP_FORMAT_VERSION
+from bertsort_sql.sql_text import literal
+
+Codes = Sequence[float | None]
+
+
+@dataclass(frozen=True)
+class OrdinalOptions:
+    """The arguments of `ordinal_encode` that change a code."""
+
+    scale: bool = False
+    null_code: float | None = None
+    unknown_code: float | None = None
+    non_answer_code: float | None = None
+
+    def given(self) -> dict[str, float]:
+        """By the option's name on the command line."""
+        return {
+            f"--{field.name.replace('_', '-')}": getattr(self, field.name)
+            for field in fields(self)
+            if getattr(self, field.name) is not field.default
+        }
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """One column's encoding. Codes come one for each output."""
+
+    column: str
+    outputs: list[str]
+    levels: pa.Table  # level_text, code_1, code_2, ...
+    null_codes: Codes
+    unknown_codes: Codes
+    is_id: bool  # matched by an ID's canonical text, in which 2.0 is 2
+
+
+def read_encodings(
+    connection: duckdb.DuckDBPyConnection,
+    table: str,
+    columns: list[str],
+    suffix: str | None,
+    ordinal: OrdinalOptions,
+) -> list[Encoding]:
+    """`table` is SQL already. No `columns` means all that are fitted."""
+    present = set(connection.sql(f"from {table}").columns)
+    if {"column_name", "value", "rank", "format_version"} <= present:
+        _check_version(connection, table, LOOKUP_FORMAT_VERSION)
+        found = connection.sql(f"select distinct column_name from {table} where value is not null")
+        return [
+            _ordinal(connection, table, column, "_ord" if suffix is None else suffix, ordinal)
+            for column in _chosen(columns, sorted(name for (name,) in found.fetchall()))
+        ]
+
+    figure = next((name for name in ("weight", "mean", "frequency") if name in present), None)
+    if not figure or not {"id_column", "id", "kind", "details", "format_version"} <= present:
+        raise DataError(
+            "That table cannot be exported. Name a lookup table, a weights table, or the table "
+            "of target_means or level_counts."
+        )
+    if options := ordinal.given():
+        raise SettingsError(f"Leave out {', '.join(options)}: only a lookup table takes that.")
+    _check_version(connection, table, ENCODER_FORMAT_VERSION)
+    details = connection.sql(f"select details from {table} where kind = 'model'").fetchall()
+    fit = json.loads(details[0][0])["encoding"] if details else {"columns": []}
+    suffix = f"_{figure}" if suffix is None else suffix
+    return [
+        _by_id(connection, table, figure, column, suffix, fit.get("classes") or [])
+        for column in _chosen(columns, fit["columns"])
+    ]
+
+
+def _check_version(connection: duckdb.DuckDBPyConnection, table: str, newest: int) -> None:
+    ((version,),) = connection.sql(f"select max(format_version) from {table}").fetchall()
+    if version is not None and version > newest:
+        raise VersionError(
+            f"The table has format {version}, and this bertsort_sql reads up to {newest}. "
+            "Upgrade it, with `pip install --upgrade` and its git URL."
+        )
+
+
+def _chosen(columns: list[str], fitted: list[str]) -> list[str]:
+    if not fitted:
+        raise DataError("The table holds no fit yet. Run its model on some rows first.")
+    for name in columns:
+        if not find_name(name, fitted):
+            raise SettingsError(f"'{name}' is not fitted. Choose from: {', '.join(fitted)}.")
+    return list({name.lower(): name for name in columns or fitted}.values())
+
+
+def _ordinal(
+    connection: duckdb.DuckDBPyConnection,
+    table: str,
+    column: str,
+    suffix: str,
+    options: OrdinalOptions,
+) -> Encoding:
+    scaled = "(rank - scale_min) / coalesce(nullif(scale_max - scale_min, 0), 1)"
+    levels = connection.sql(f"""
+        select value as level_text, max({scaled if options.scale else "rank"})::double as code_1
+        from {table}
+        where lower(column_name) = lower({literal(column)})
+            and value is not null and method is distinct from 'unranked'
+        group by all order by code_1, level_text""").to_arrow_table()
+    for option, code in options.given().items():
+        if option != "--scale" and code in levels["code_1"].to_pylist():
+            raise SettingsError(
+                f"{option}={code:g} collides with a rank of column '{column}'. "
+                "Choose a code far outside the ranks, such as -999."
+            )
+    if options.non_answer_code is not None:
+        levels = levels.set_column(1, "code_1", levels["code_1"].fill_null(options.non_answer_code))
+    return Encoding(
+        column, [column + suffix], levels, [options.null_code], [options.unknown_code], is_id=False
+    )
+
+
+def _by_id(
+    connection: duckdb.DuckDBPyConnection,
+    table: str,
+    figure: str,
+    column: str,
+    suffix: str,
+    classes: list[str],
+) -> Encoding:
+    codes = ", ".join(
+        f"max({figure}) filter ({chosen})::double as code_{number}"
+        for number, chosen in enumerate([f"class = {literal(c)}" for c in classes] or ["true"], 1)
+    )
+    (prior,) = connection.sql(f"select {codes} from {table} where kind = 'prior'").fetchall()
+    unknown = [code or 0.0 for code in prior]
+    levels = connection.sql(f"""
+        select id as level_text, {codes} from {table}
+        where lower(id_column) = lower({literal(column)})
+        group by all order by level_text""").to_arrow_table()
+    is_null = pc.is_null(levels["level_text"])
+    of_null = [list(row.values())[1:] for row in levels.filter(is_null).to_pylist()]
+    return Encoding(
+        column,
+        _output_names(column + suffix, classes),
+        levels.filter(pc.invert(is_null)),
+        of_null[0] if of_null else unknown,
+        unknown,
+        is_id=True,
+    )
+
+
+def _output_names(stem: str, classes: list[str]) -> list[str]:
+    """The names that the macros give, where the later of 'a' and 'A' gets part of a hash."""
+    names: list[str] = []
+    for level in classes:
+        name = f"{stem}_{level}"
+        digest = hashlib.md5(json.dumps(level).encode(), usedforsecurity=False).hexdigest()
+        names.append(f"{name}_{digest[:6]}" if find_name(name, names) else name)
+    return names or [stem]

@@ -1,0 +1,102 @@
+"""The exported query: every row and column of the input, and one join for each encoded column."""
+
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from sqlglot import exp
+
+from bertsort_sql import __version__
+from bertsort_sql.errors import SettingsError
+from bertsort_sql.export.dialect import SqlDialect, number, text
+from bertsort_sql.export.encodings import Encoding
+from bertsort_sql.files import exact_glob, replacing
+
+PARQUET_FORMAT_VERSION = 1
+
+
+def count_codes(encodings: list[Encoding]) -> int:
+    return sum(len(encoding.levels) * len(encoding.outputs) for encoding in encodings)
+
+
+def encoding_query(
+    encodings: list[Encoding], dialect: SqlDialect, rows: str, levels: exp.Table | None = None
+) -> str:
+    """`rows` names the table to encode. `levels` holds `write_levels`' rows; None inlines them."""
+    query = exp.select("bertsort_rows.*").from_(
+        exp.alias_(dialect.table(rows), "bertsort_rows", table=True)
+    )
+    for position, encoding in enumerate(encodings, 1):
+        alias = f"bertsort_{position}"
+        column = exp.column(dialect.identifier(encoding.column), "bertsort_rows")
+        for output, name in enumerate(encoding.outputs):
+            code = exp.cast(_code(encoding, output, column, alias), "double", copy=False)
+            query.select(exp.Alias(this=code, alias=dialect.identifier(name)), copy=False)
+        if len(encoding.levels):
+            query.join(
+                _stored(encoding, levels, alias) if levels else _inline(encoding, alias),
+                on=exp.column("level_text", alias).eq(dialect.key_of(column, encoding.is_id)),
+                join_type="left",
+                copy=False,
+            )
+    heading = f"-- Written by bertsort-sql {__version__} for {dialect.name}.\n"
+    if not dialect.is_exact:
+        heading += (
+            "-- Levels are matched by exact text: give each encoded column a case-sensitive\n"
+            "-- collation, and check the text of any that is not text or a whole number.\n"
+        )
+    return f"{heading}{dialect.write(query)}\n"
+
+
+def _code(encoding: Encoding, output: int, column: exp.Column, alias: str) -> exp.Expr:
+    of_null, of_unknown = encoding.null_codes[output], encoding.unknown_codes[output]
+    code: exp.Expr = number(of_unknown)
+    if len(encoding.levels):
+        code = exp.column(f"code_{output + 1}", alias)
+    cases = []
+    if of_null != of_unknown:
+        cases.append(exp.If(this=column.is_(exp.null()), true=number(of_null)))
+    if of_unknown is not None and len(encoding.levels):
+        is_unknown = exp.column("level_text", alias).is_(exp.null())
+        cases.append(exp.If(this=is_unknown, true=number(of_unknown)))
+    return exp.Case(ifs=cases, default=code) if cases else code
+
+
+def _inline(encoding: Encoding, alias: str) -> exp.Expr:
+    rows = [
+        exp.Tuple(expressions=[text(level), *map(number, codes)])
+        for level, *codes in (row.values() for row in encoding.levels.to_pylist())
+    ]
+    names = [exp.to_identifier(name) for name in encoding.levels.column_names]
+    named = exp.TableAlias(this=exp.to_identifier(alias), columns=names)
+    return exp.Values(expressions=rows, alias=named)
+
+
+def _stored(encoding: Encoding, levels: exp.Table, alias: str) -> exp.Expr:
+    own = exp.column("column_name").eq(text(encoding.column))
+    return exp.select(*encoding.levels.column_names).from_(levels.copy()).where(own).subquery(alias)
+
+
+def write_levels(encodings: list[Encoding], path: Path) -> None:
+    tables = [
+        encoding.levels.add_column(
+            0, "column_name", pa.repeat(encoding.column, len(encoding.levels))
+        ).append_column("format_version", pa.repeat(PARQUET_FORMAT_VERSION, len(encoding.levels)))
+        for encoding in encodings
+    ]
+    with replacing(path) as draft:
+        pq.write_table(pa.concat_tables(tables), draft)
+
+
+def parquet_in_place(path: Path, dialect: SqlDialect) -> exp.Table:
+    """The file as a table, for the dialects that can read one where it lies."""
+    if dialect.name == "duckdb":
+        return exp.Table(
+            this=exp.Anonymous(this="read_parquet", expressions=[text(exact_glob(path))])
+        )
+    if dialect.name == "spark":
+        return exp.table_(dialect.identifier(path.resolve().as_posix()), db="parquet")
+    raise SettingsError(
+        f"{dialect.name} cannot read a Parquet file in place. With --levels-table, name the table "
+        "into which you will load it; or raise --max-inline."
+    )

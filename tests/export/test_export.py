@@ -1,0 +1,111 @@
+"""`bertsort-sql export`. DuckDB runs its query here, and tests/warehouses runs the other two."""
+
+import duckdb
+import jinja2
+import pyarrow as pa
+import pytest
+import sqlglot
+from hypothesis import given
+from hypothesis import strategies as st
+from sqlglot import exp
+
+from bertsort_sql.export.dialect import DIALECTS, SqlDialect
+from bertsort_sql.export.encodings import Encoding
+from bertsort_sql.export.query import encoding_query
+from tests.on_duckdb.command_line import refusal, run
+
+PIECES = [*"'\"\\\r\n{}%#$ aA", "{{", "${x}", "--", "/*", "é"]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
+CODES = st.floats(allow_nan=False, allow_infinity=False)
+
+
+def encoding(codes, column="size"):
+    levels = pa.table({"level_text": list(codes), "code_1": list(codes.values())})
+    return Encoding(column, ["code"], levels, [-1.0], [-2.0], is_id=False)
+
+
+@given(st.dictionaries(TEXTS, CODES, min_size=1), st.sampled_from(["a\nb", 'a  "b"', "select"]))
+def test_any_text_gets_exactly_its_code_even_through_jinja(codes, column):
+    query = encoding_query([encoding(codes, column)], SqlDialect("duckdb"), "input_rows")
+    with duckdb.connect() as connection:
+        connection.register("input_rows", pa.table({column: [*codes, None, "unseen"]}))
+        found = connection.sql(jinja2.Template(query).render()).fetchall()
+    assert len(found) == len(codes) + 2
+    assert dict(found) == codes | {None: -1, "unseen": -2}
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_sqlglot_reads_back_the_texts_of_every_dialect(dialect):
+    codes = {"it's": 0.0, "back\\": 1.0, "a\tb": 2.0, "": 3.0, 'say "hi"': 4.0}
+    query = encoding_query([encoding(codes)], SqlDialect(dialect), "input_rows")
+    parsed = sqlglot.parse_one(query, dialect)
+    assert codes.keys() <= {text.name for text in parsed.find_all(exp.Literal) if text.is_string}
+
+
+def test_a_plain_name_is_in_capitals_where_the_dialect_stores_it_so():
+    query = encoding_query([encoding({"S": 0.0})], SqlDialect("snowflake"), "input_rows")
+    assert '"SIZE"' in query
+    assert '"size"' not in query
+
+
+@pytest.fixture(scope="module")
+def database(tmp_path_factory):
+    path = tmp_path_factory.mktemp("export") / "warehouse.duckdb"
+    with duckdb.connect(path) as connection:
+        connection.execute(f"""
+            create table orderings as
+            select 'size' as column_name, *, 'override' as method, 1 as format_version
+            from (values ('S', 0), ('M', 1)) as t(value, rank);
+            create table newer as select * replace (2 as format_version) from orderings;
+            create table unfitted as from orderings where false;
+            create table sales as select 1 as sale_id;
+            create table weights as
+            select 'customer' as id_column, n::varchar as id, n / 7 as weight, 'weight' as kind,
+                null as details, 1 as format_version
+            from range(6000) as t(n)
+            union all
+            select null, null, null, 'model', '{{"encoding": {{"columns": ["customer"]}}}}', 1;
+            copy weights to '{path.with_name("weights.parquet")}'""")
+    return path
+
+
+def test_many_ids_go_out_as_parquet_which_the_query_joins(database, tmp_path):
+    output = tmp_path / "it's [a] folder" / "serving.sql"
+    run("export", database.with_name("weights.parquet"), "--dialect=duckdb", "-o", output)
+    assert sorted(path.name for path in output.parent.iterdir()) == [
+        "serving.parquet",
+        "serving.sql",
+    ]
+    with duckdb.connect() as connection:
+        connection.execute("create table input_rows as select unnest([5999.0, 0.5, null]) customer")
+        found = connection.sql(output.read_text()).fetchall()
+    assert dict(found) == {5999: 5999 / 7, 0.5: 0, None: 0}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("orderings --dialect=snowflak", "Did you mean 'snowflake'?"),
+        ("orderings --column=colour", "Choose from: size"),
+        ("orderings --null-code=1", "collides with a rank of column 'size'"),
+        ("orderings --null-code=nan", "Give finite numbers"),
+        ("orderings --from=a;b(", "is not a table's name"),
+        ("orderings -o FOLDER/serving.txt", "ends in .sql"),
+        ("newer", "has format 2"),
+        ("unfitted", "holds no fit yet"),
+        ("sales", "Name a lookup table, a weights table"),
+        ("weights", "give --output"),
+        ("weights --scale", "only a lookup table takes that"),
+        ("weights --dialect=bigquery -o FOLDER/serving.sql", "--levels-table"),
+    ],
+)
+def test_a_mistake_names_its_fix_and_writes_nothing(database, tmp_path, arguments, cause):
+    arguments = [argument.replace("FOLDER", str(tmp_path)) for argument in arguments.split()]
+    assert cause in refusal("export", database, "--dialect=duckdb", *arguments)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_export_never_overwrites_its_source(database):
+    weights = database.with_name("weights.parquet")
+    arguments = ["--dialect=duckdb", "-o", weights.with_suffix(".sql")]
+    assert "would overwrite" in refusal("export", weights, *arguments)

@@ -1,0 +1,124 @@
+"""`bertsort-sql fit` through a DuckDB profile without the plugin. Rules read every set."""
+
+import shutil
+
+import duckdb
+import pytest
+
+from bertsort_sql.seed.seed_file import read_seed
+from tests.dbt_project import DbtProject
+from tests.on_duckdb.command_line import refusal, run
+from tests.seed.instructions import instruct
+
+AWKWARD = ["null", "007", "", "it's", "back\\", "two\nlines", "-", "%27"]
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    project = DbtProject(tmp_path_factory.mktemp("seed_fit"))
+    project.write_profile(keep_open=False)
+    tables = [{"name": name} for name in ("parcels", "codes", "missing")]
+    project.write_yaml(
+        "models/sources.yml", {"sources": [{"name": "raw", "schema": "main", "tables": tables}]}
+    )
+    arguments = "source('raw', 'codes'), lookup=ref('orderings')"
+    project.write_models(features=f"{{{{ bertsort_sql.ordinal_encode({arguments}) }}}}")
+    project.query("create table codes as select unnest(?) as code", [AWKWARD])
+    return project
+
+
+@pytest.fixture
+def seed(shop):
+    """Fitted on three weights, in a project whose model already refers to it."""
+    shutil.rmtree(shop.folder / "seeds", ignore_errors=True)
+    deliver(shop, "500 g", "2 kg", "10 kg", "?")
+    assert "500 g < 2 kg < 10 kg" in run(*fit(shop, "raw.parcels", "weight"))
+    return shop.folder / "seeds/orderings.csv"
+
+
+def deliver(shop, *weights):
+    shop.query("create or replace table parcels as select unnest(?) as weight", [list(weights)])
+
+
+def fit(shop, *arguments):
+    return "fit", *arguments, f"--project-dir={shop.folder}", f"--profiles-dir={shop.folder}"
+
+
+def ranks(seed, column="weight"):
+    return {row.value: row.rank for row in read_seed(seed) if row.column_name == column}
+
+
+def test_ranks_stay_until_an_instruction_or_a_refit_moves_them(shop, seed):
+    first_lines = set(seed.read_text().splitlines())
+    deliver(shop, "5 kg", "10 KG")
+    run(*fit(shop, "raw.parcels", "weight"))
+    assert ranks(seed) == {"500 g": 0, "2 kg": 1, "5 kg": 1.5, "10 kg": 2, "10 KG": 2, "?": None}
+    assert first_lines < set(seed.read_text().splitlines())
+
+    instruct(seed, reverse=["weight"], overrides={"code": AWKWARD})
+    assert "'code' has instructions" in refusal(*fit(shop, "raw.parcels", "weight"))
+    instruct(seed, overrides={"code": AWKWARD})
+    run(*fit(shop, "raw.codes", "code"))
+    instruct(seed, reverse=["weight"], overrides={"code": AWKWARD})
+    run(*fit(shop, "raw.parcels", "weight", "--refit"))
+    assert ranks(seed) == {"10 KG": 0, "5 kg": 1}
+    assert list(ranks(seed, "code")) == AWKWARD
+
+
+def test_production_needs_only_the_seed_and_orderings_can_start_from_it(shop, seed, project):
+    instruct(seed, overrides={"code": AWKWARD})
+    run(*fit(shop, "raw.codes"))
+    shutil.copytree(seed.parent, project.folder / "seeds")
+    shutil.copy(seed, project.folder / "seeds/unhooked.csv")
+    project.forbid_torch()
+    project.write_profile(plugin={})
+    start = "start_from=ref('orderings')"
+    project.write_models(
+        codes="select * from main.raw_codes",
+        parcels="select unnest(['5 kg', '10 kg']) as weight, 'null' as code",
+        features="{{ bertsort_sql.ordinal_encode(ref('codes'), lookup=ref('orderings')) }}",
+        unhooked_features="{{ bertsort_sql.ordinal_encode(ref('codes'), lookup=ref('unhooked')) }}",
+        fresh=f"{{{{ bertsort_sql.orderings(ref('parcels'), ['weight'], {start}) }}}}",
+        stored=f"{{{{ bertsort_sql.orderings(ref('parcels'), ['weight', 'code'], {start}) }}}}",
+    )
+    project.query("create table raw_codes as select unnest(?) as code", [AWKWARD])
+    project.query("""
+        create table stored as select 'weight' as column_name, '10 kg' as value, 40.0 as rank,
+            'quantity' as method, timestamp '2024-01-01' as fitted_at, 1 as format_version""")
+    project.dbt("build", succeeds=False)
+
+    assert project.failures().keys() == {"unhooked_features"}
+    assert "loaded without its post-hook" in project.failures()["unhooked_features"]
+    assert project.query("from features order by 2") == [(v, n) for n, v in enumerate(AWKWARD)]
+    query = "select value, rank from {} where column_name = '{}' order by rank"
+    assert project.query(query.format("fresh", "weight")) == [
+        ("500 g", 0), ("2 kg", 1), ("5 kg", 1.5), ("10 kg", 2), ("?", None),
+    ]  # fmt: skip
+    assert project.query(query.format("stored", "weight")) == [("5 kg", 39), ("10 kg", 40)]
+    assert project.query(query.format("stored", "code")) == project.query(
+        "from features order by 2"
+    )
+
+
+def test_a_mistake_names_its_fix_and_leaves_the_seeds_alone(shop, seed):
+    def files():
+        return {path: path.read_bytes() for path in shop.folder.glob("[sm]*/*")}
+
+    before = files()
+    mistakes = {
+        ("raw.parcel",): "Did you mean 'raw.parcels'?",
+        ("raw.missing",): "does not exist in this target",
+        ("raw.parcels", "wieght"): "Did you mean 'weight'?",
+        ("raw.parcels", "weight", "--max-values=2"): "more than 2 distinct values",
+        ("raw.parcels", f"--seed={shop.folder}/models/new.csv"): "under one of the `seed-paths`",
+        ("raw.parcels", "--target=prod"): "does not have a target named 'prod'",
+    }
+    for arguments, cause in mistakes.items():
+        assert cause in refusal(*fit(shop, *arguments))
+    assert "has no dbt_project.yml" in refusal("fit", "raw.parcels", "--project-dir", seed.parent)
+    assert files() == before
+
+    seed.with_suffix(".yml").unlink()
+    assert "lacks its post-hook" in refusal(*fit(shop, "raw.parcels"))
+    with duckdb.connect(shop.database) as connection:
+        assert connection.sql("show tables").fetchall() == [("codes",), ("parcels",)]

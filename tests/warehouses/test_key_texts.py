@@ -1,0 +1,115 @@
+"""A value has one text on every engine. Joins, folds and buckets all rest on that."""
+
+import random
+from datetime import UTC, date, datetime
+from decimal import Decimal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from bertsort_sql.export.key_text import key_text
+from tests.warehouses.engines import project_for
+from tests.warehouses.orders import AWKWARD
+
+N_ROWS = 300
+EDGES = [0.0, -0.0, 2.0, -2.5, 0.1, 1e-3, 1e-4, 1e-5, 1.5e-7, 1e-30, 1e6, 1e7, 1234567.5]
+NOT_NUMBERS = [float("nan"), float("inf"), float("-inf")]
+MOMENTS = [
+    datetime(2024, 1, 1),
+    datetime(2024, 1, 1, 10, 20, 30, 500000),
+    datetime(1969, 12, 31, 23, 59, 59, 1),
+    # In New York, one clock time twice.
+    datetime(2024, 11, 3, 5, 30),
+    datetime(2024, 11, 3, 6, 30),
+]
+
+
+def columns():
+    rng = random.Random(0)
+
+    def numbers(digits, exponents):
+        return [
+            float(f"{rng.uniform(-10, 10):.{rng.randrange(digits)}f}e{rng.choice(exponents)}")
+            for _ in range(N_ROWS - 40)
+        ]
+
+    decimals = [
+        Decimal(text) for text in ("0", "2", "200", "2.5", "-0.5", "-1.2e-7", "9007199254740993")
+    ]
+    large = [1e15, 1e16, 1e20, 1e38, 1.5e300, float(2**53 + 2)]
+    return {
+        "a_double": ([*EDGES, *NOT_NUMBERS, *large, *numbers(17, range(-12, 15))], pa.float64()),
+        "a_float": ([*EDGES, *NOT_NUMBERS, *numbers(6, range(-9, 6))], pa.float32()),
+        "a_decimal": (decimals, pa.decimal128(30, 8)),
+        "a_whole_decimal": (decimals[:3], pa.decimal128(9, 0)),
+        "an_integer": ([0, -7, 2**63 - 1], pa.int64()),
+        "a_boolean": ([True, False], pa.bool_()),
+        "a_text": ([*AWKWARD, "2.0", "1E7", "Infinity", "2.50"], pa.string()),
+        "a_date": ([date(2024, 2, 29)], pa.date32()),
+        "a_clock_time": (MOMENTS, pa.timestamp("us")),
+        "a_moment": ([m.replace(tzinfo=UTC) for m in MOMENTS], pa.timestamp("us", "UTC")),
+    }
+
+
+# A lookup table's text for a moment follows the session's time zone.
+KEYS = [(c, is_id) for c in columns() for is_id in (True, False) if is_id or c != "a_moment"]
+
+
+def select(text_of, table):
+    texts = (f"{text_of(column, is_id)} as {column}_{is_id:d}" for column, is_id in KEYS)
+    return f"select n, {', '.join(texts)} from {table}"
+
+
+def by_macro(column, is_id):
+    return f"{{{{ bertsort_sql.{'_id_text' if is_id else '_value_text'}('{column}') }}}}"
+
+
+@pytest.fixture(scope="module")
+def project(engines, spark, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("key_texts")
+    arrays = {
+        name: pa.array(values + [None] * (N_ROWS - len(values)), kind)
+        for name, (values, kind) in columns().items()
+    }
+    pq.write_table(pa.table({"n": range(N_ROWS), **arrays}), folder / "keys.parquet")
+    for engine in engines.values():
+        engine.load("keys", folder / "keys.parquet")
+    project = project_for(folder, list(engines.values()), ["keys"])
+    texts = select(by_macro, "{{ source('raw', 'keys') }}")
+    project.write_models(key_texts="{{ config(materialized='table') }}" + texts)
+
+    spark.conf.set("spark.sql.session.timeZone", "America/New_York")
+    engines["postgres"].query("alter user current_user set timezone = 'America/New_York'")
+    yield project
+    spark.conf.set("spark.sql.session.timeZone", "UTC")
+    engines["postgres"].query("alter user current_user reset timezone")
+
+
+def exported(engine):
+    return select(lambda column, is_id: key_text(column, engine, is_id), "raw.keys")
+
+
+def differences(engines, engine, sql):
+    expected = engines["duckdb"].rows(exported("duckdb") + " order by n")
+    found = engines[engine].rows(sql + " order by n")
+    assert len(found) == N_ROWS
+    pairs = zip(expected, found, strict=True)
+    return [
+        (key, ours[key], its[key]) for ours, its in pairs for key in ours if ours[key] != its[key]
+    ]
+
+
+@pytest.mark.parametrize("engine", ["postgres", "spark"])
+def test_the_macros_give_duckdbs_texts(project, engines, engine):
+    status, message = engines[engine].dbt(project, "run")["key_texts"]
+    assert status == "success", message
+    assert differences(engines, engine, "select * from built.key_texts") == []
+
+
+@pytest.mark.parametrize(
+    ("engine", "ansi"), [("postgres", True), ("spark", False), ("spark", True)]
+)
+def test_an_export_gives_duckdbs_texts(project, engines, spark, engine, ansi):
+    spark.conf.set("spark.sql.ansi.enabled", ansi)
+    assert differences(engines, engine, exported(engine)) == []
