@@ -5,7 +5,7 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -78,9 +78,3 @@ def measured_run(project: DbtProject) -> dict[str, float]:
         "peak_mb": usage.ru_maxrss * unit / 1e6,
         "cpu_seconds": usage.ru_utime + usage.ru_stime,
     }
-
-
-def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    print()
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|")

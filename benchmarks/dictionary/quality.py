@@ -8,9 +8,11 @@ from typing import Any
 import duckdb
 import numpy as np
 
-from benchmarks.dictionary.harness import Results, argument_parser, print_table, weights_project
+from benchmarks.dictionary.harness import Results, argument_parser, weights_project
 from benchmarks.dictionary.tables import Table
+from benchmarks.tables import print_table
 from bertsort_sql.sql_text import identifier
+from tests.dbt_project import DbtProject
 
 TABLES = ("retail", "retail_by_time", "insteval", "flights", "randhie")
 ONLINE_RUNS = 10
@@ -19,10 +21,7 @@ ONLINE_RUNS = 10
 def dictionary_encoding(table: Table, n_runs: int = 1, **changes: Any) -> np.ndarray:
     """Every row's weights, after the training rows have arrived in `n_runs` spans of time."""
     with weights_project(table.settings(**changes)) as project:
-        project.write_models(
-            encoded="{{ bertsort_sql.dictionary_encode(source('raw', 'everything'), "
-            f"{table.task['ids']}, weights=ref('weights'), fold_key='row_id') }}}}"
-        )
+        project.write_models(encoded=encoding_model(table))
         with duckdb.connect(project.database) as connection:
             connection.from_df(table.rows).create("everything")
         for run in range(1, n_runs + 1):
@@ -34,7 +33,18 @@ def dictionary_encoding(table: Table, n_runs: int = 1, **changes: Any) -> np.nda
                 )
             project.query(f"create or replace table arrived as from everything where {arrived}")
             project.dbt("run")
-        return np.array(project.query("select columns('_weight') from encoded order by row_id"))
+        return read_encoded(project)
+
+
+def encoding_model(table: Table) -> str:
+    return (
+        "{{ bertsort_sql.dictionary_encode(source('raw', 'everything'), "
+        f"{table.task['ids']}, weights=ref('weights'), fold_key='row_id') }}}}"
+    )
+
+
+def read_encoded(project: DbtProject) -> np.ndarray:
+    return np.array(project.query("select columns('_weight') from encoded order by row_id"))
 
 
 def losses(table: Table, encode: Callable[[int], np.ndarray], n_seeds: int) -> list[float]:
@@ -85,7 +95,7 @@ def main() -> None:
             ]
         )
     header = ["table", "no ID", "TargetEncoder", "dictionary", "`network: false`"]
-    print_table([*header, f"{ONLINE_RUNS} runs, against one"], rows)
+    print_table("Test loss", [*header, f"{ONLINE_RUNS} runs, against one"], rows)
 
 
 if __name__ == "__main__":

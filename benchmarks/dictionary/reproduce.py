@@ -8,8 +8,9 @@ import duckdb
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from benchmarks.dictionary.harness import Results, argument_parser, print_table
+from benchmarks.dictionary.harness import Results, argument_parser
 from benchmarks.dictionary.tables import Table
+from benchmarks.tables import print_table
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary_duckdb.id_text import hash_bucket, id_text
 from bertsort_sql.dictionary_duckdb.train import train
@@ -97,6 +98,7 @@ def main() -> None:
     plot(curves, arguments.plot)
     header = ["encoding", "parameters", "CPU-seconds an epoch", "last training loss"]
     print_table(
+        f"Retail, {size}",
         [*header, "best validation loss", "at epoch", "last validation loss"],
         [
             [

@@ -11,10 +11,10 @@ from benchmarks.dictionary.harness import (
     Results,
     argument_parser,
     measured_run,
-    print_table,
     weights_project,
 )
 from benchmarks.dictionary.tables import Table
+from benchmarks.tables import print_table
 from tests.dbt_project import DbtProject
 
 MADE_UP = {"target": "y", "ids": ["id"], "numeric": ["x"], "nominal": ["c"], "fold_key": "row_id"}
@@ -84,6 +84,7 @@ def main() -> None:
             for each in runs.values()
         ]
         print_table(
+            name,
             ["", "training rows a CPU-second", "peak memory, MB", "CPU-seconds for `dbt run`"],
             [
                 *(

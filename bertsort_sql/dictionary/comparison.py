@@ -13,7 +13,7 @@ from bertsort_sql.dictionary.model import Metric, Model
 from bertsort_sql.dictionary.rows import Chunk, Rows
 from bertsort_sql.dictionary.task import Task
 
-_SAMPLED_CELLS = 500_000
+COMPARED_CELLS = 500_000
 _FEWEST_ROWS = 30
 _SMOOTHINGS = (1, 3, 10, 30, 100, 300)
 
@@ -23,7 +23,7 @@ Scorer = Callable[[Chunk, np.ndarray], np.ndarray]
 
 def compare(model: Model, rows: Rows, scorer: Scorer) -> list[Metric]:
     task, fold = model.task, model.validation_fold
-    sample = rows.sample(_SAMPLED_CELLS // task.n_outputs)
+    sample = rows.sample(COMPARED_CELLS // task.n_outputs)
     chunks = [chunk.take(chunk.folds == fold) for chunk in sample]
     ids = np.concatenate([chunk.ids for chunk in chunks])
     if len(ids) < _FEWEST_ROWS:

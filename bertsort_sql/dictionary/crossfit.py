@@ -62,9 +62,11 @@ def crossfit(
             zip(model.settings.ids, model.columns, strict=True)
         ):
             ticker.tick(f"fitting the weights of {name}, sweep {sweep + 1}")
+            # Spark sends these to every task, so the evidence, four times their size, stays behind.
+            current = [(each.weights, each.centre) for each in model.columns]
             evidence, losses = rows.aggregate(
                 partial(_no_evidence, column.evidence.shape),
-                partial(_add_evidence, model, respond, position),
+                partial(_add_evidence, model.task, current, respond, position),
             )
             if position == 0:
                 curves += [
@@ -90,14 +92,22 @@ def _no_evidence(shape: tuple[int, ...]) -> Totals:
 
 
 def _add_evidence(
-    model: Model, respond: Response, position: int, totals: Totals, whole: Chunk
+    task: Task,
+    weights_and_centres: list[tuple[np.ndarray, np.ndarray]],
+    respond: Response,
+    position: int,
+    totals: Totals,
+    whole: Chunk,
 ) -> None:
     evidence, losses = totals
     _, _, n_copies, n_outputs = evidence.shape
     at_once = max(1, _CELLS_AT_ONCE // (n_copies * n_outputs))
     for start in range(0, whole.size, at_once):
         chunk = whole.take(slice(start, start + at_once))
-        effects = [column.effects(chunk.ids[:, at]) for at, column in enumerate(model.columns)]
+        effects = [
+            weights.take(ids, axis=0) + centre
+            for (weights, centre), ids in zip(weights_and_centres, chunk.ids.T, strict=True)
+        ]
         scores, slope, precision = respond(chunk, effects, position)
         pull = slope + precision * effects[position]
 
@@ -112,10 +122,10 @@ def _add_evidence(
             values[own_fold] = 0
             add_by_id(evidence[seen], ids, values)
 
-        outcomes = model.task.outcomes(chunk.target)
+        outcomes = task.outcomes(chunk.target)
         losses += (
-            model.task.total_loss(scores[:, -1], outcomes),
-            model.task.total_loss(scores[own_fold], outcomes),
+            task.total_loss(scores[:, -1], outcomes),
+            task.total_loss(scores[own_fold], outcomes),
             chunk.size,
         )
 

@@ -10,11 +10,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bertsort_sql.dictionary.comparison import Scorer, compare
+from bertsort_sql.dictionary.comparison import COMPARED_CELLS, Scorer, compare
 from bertsort_sql.dictionary.crossfit import added_to, crossfit
 from bertsort_sql.dictionary.id_weights import HELD_OUT_PRECISION, PRECISION, IdWeights
 from bertsort_sql.dictionary.model import Metric, Model
 from bertsort_sql.dictionary.rows import Chunk, Rows
+from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.survey import count_ids, learn_scales
 from bertsort_sql.errors import DataError
 from bertsort_sql.progress import warn
@@ -37,6 +38,11 @@ def fit(model: Model, rows: Rows) -> list[Metric]:
         metrics += [Metric("shrinkage", column.shrinkage, name), Metric("ids", column.n_ids, name)]
     model.runs += 1
     return metrics
+
+
+def largest_sample(settings: DictionarySettings) -> int:
+    """The most rows that `fit` asks of `Rows.sample`."""
+    return max(COMPARED_CELLS, settings.network_rows if settings.uses_network else 0)
 
 
 def scorer(model: Model) -> Scorer:
@@ -66,7 +72,7 @@ def _fit_with_network(model: Model, rows: Rows) -> list[Metric]:
 
         def scored(chunk: Chunk) -> Chunk:
             # From here on the network's score stands in for the features.
-            offsets = network.scores(chunk, np.zeros((chunk.size, 1, model.task.n_outputs)))
+            offsets = network.scores(chunk, np.zeros((chunk.size, 1, network.task.n_outputs)))
             return chunk._replace(numeric=offsets, nominal=chunk.nominal[:, :0])
 
         with rows.map(scored) as scored_rows:

@@ -51,10 +51,6 @@ class IdWeights:
     def n_ids(self) -> int:
         return len(self.n_rows)
 
-    def effects(self, ids: np.ndarray) -> np.ndarray:
-        """What these IDs add, as (rows, copies, outputs)."""
-        return self.weights.take(ids, axis=0) + self.centre
-
 
 def solve(evidence: np.ndarray, shrinkage: float) -> tuple[np.ndarray, np.ndarray]:
     """The centre and weights of least loss, when each ID is drawn towards a typical one."""

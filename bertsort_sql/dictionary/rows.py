@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from typing import NamedTuple, Protocol, Self
+from typing import IO, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -22,6 +22,14 @@ class Chunk(NamedTuple):
         """Rows that are only to be scored."""
         nothing = np.empty((len(numeric), 0))
         return cls(nothing, nothing, nothing, numeric, nominal)
+
+    @classmethod
+    def read(cls, file: IO[bytes]) -> Self:
+        return cls(*(np.load(file, allow_pickle=False) for _ in cls._fields))
+
+    def write(self, file: IO[bytes]) -> None:
+        for part in self:
+            np.save(file, part, allow_pickle=False)
 
     @property
     def size(self) -> int:
@@ -64,8 +72,7 @@ class SpooledRows:
             for chunk in _evenly(chunks):
                 self._places.append((self._file.tell(), n_rows))
                 n_rows += chunk.size
-                for part in chunk:
-                    np.save(self._file, part, allow_pickle=False)
+                chunk.write(self._file)
         except BaseException:
             self._file.close()
             raise
@@ -94,7 +101,7 @@ class SpooledRows:
 
     def _read(self, byte: int) -> Chunk:
         self._file.seek(byte)
-        return Chunk(*(np.load(self._file, allow_pickle=False) for _ in Chunk._fields))
+        return Chunk.read(self._file)
 
 
 def _evenly(chunks: Iterable[Chunk]) -> Iterator[Chunk]:

@@ -25,7 +25,8 @@ PAPER_PRESET: Mapping[str, Any] = {
     "patience": 200,
 }
 
-# Stored state means something only under the values of these that it was learned with.
+# Stored state means something only under the values of these that it was learned with. So their
+# defaults may never change: an online fit that relied on one would be refused.
 STRUCTURAL = (
     "target",
     "task",

@@ -58,12 +58,14 @@ def learn_scales(model: Model, rows: Rows) -> None:
 def count_ids(model: Model, rows: Rows) -> None:
     """Add the rows to each ID's `n_rows` and `tallies`."""
 
+    task, fold, sizes = model.task, model.validation_fold, [each.n_ids for each in model.columns]
+
     def zero() -> Totals:
-        return [np.zeros((each.n_ids, 2 + model.task.n_outputs)) for each in model.columns]
+        return [np.zeros((n_ids, 2 + task.n_outputs)) for n_ids in sizes]
 
     def add(totals: Totals, chunk: Chunk) -> None:
-        trains = (chunk.folds != model.validation_fold)[:, None]
-        outcomes = model.task.outcomes(chunk.target)
+        trains = (chunk.folds != fold)[:, None]
+        outcomes = task.outcomes(chunk.target)
         values = np.hstack([np.ones((chunk.size, 1)), trains, trains * outcomes])
         for total, ids in zip(totals, chunk.ids.T, strict=True):
             add_by_id(total, ids, values)

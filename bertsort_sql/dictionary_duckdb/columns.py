@@ -1,33 +1,35 @@
 """Check the user's columns, and turn them into the numbers that the model reads."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
+from typing import Any, Self
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 
-from bertsort_sql.dictionary_duckdb.scratch import Scratch
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.sql_text import identifier
 
 _LARGEST_NUMBER = 1e100
-_NUMBERS = {
-    *(
-        f"{sign}{size}"
-        for sign in ("", "u")
-        for size in ("tinyint", "smallint", "integer", "bigint", "hugeint")
-    ),
-    *("float", "double", "decimal", "boolean"),
-}
+_NUMBER = re.compile(r"U?((TINY|SMALL|BIG|HUGE)INT|INTEGER)|FLOAT|DOUBLE|BOOLEAN|DECIMAL.*\)")
+
+# Runs a query, and gives all its rows.
+Ask = Callable[[str], list[tuple[Any, ...]]]
 
 
 class Columns:
-    """A relation's column types, found without regard to letter case, as DuckDB does."""
+    """Column types, as DuckDB names them, found without regard to letter case."""
 
-    def __init__(self, relation: duckdb.DuckDBPyRelation) -> None:
-        self.names = relation.columns
-        self._types = dict(zip(map(str.lower, relation.columns), relation.types, strict=True))
+    def __init__(self, types: Mapping[str, str], sql: Callable[[str], str] = identifier) -> None:
+        """`sql` gives a column's name in a query."""
+        self.names, self.sql = list(types), sql
+        self._types = {name.lower(): sql_type for name, sql_type in types.items()}
+
+    @classmethod
+    def of(cls, relation: duckdb.DuckDBPyRelation) -> Self:
+        return cls(dict(zip(relation.columns, map(str, relation.types), strict=True)))
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._types
@@ -43,10 +45,10 @@ class Columns:
                 )
 
     def type_of(self, name: str) -> str:
-        return str(self._types[name.lower()])
+        return self._types[name.lower()]
 
     def is_number(self, name: str) -> bool:
-        return self._types[name.lower()].id in _NUMBERS
+        return bool(_NUMBER.fullmatch(self.type_of(name)))
 
     def number(self, name: str, otherwise: str = "list it under nominal") -> str:
         """SQL for the column as a DOUBLE. NaN is a missing value, as it is to pandas."""
@@ -55,15 +57,15 @@ class Columns:
                 f"The column '{name}' is {self.type_of(name)}, where a number is needed. "
                 f"Cast it upstream, or {otherwise}."
             )
-        return f"nullif(cast({identifier(name)} as double), 'nan'::double)"
+        return f"nullif(cast({self.sql(name)} as double), cast('nan' as double))"
 
 
-def refuse_infinite(scratch: Scratch, rows: str, numbers: Mapping[str, str], fix: str) -> None:
+def refuse_infinite(ask: Ask, rows: str, numbers: Mapping[str, str], fix: str) -> None:
     """`numbers` gives the SQL for each column, by the name that the user knows."""
     if not numbers:
         return
     counts = ", ".join(f"count_if(abs({each}) > {_LARGEST_NUMBER})" for each in numbers.values())
-    (found,) = scratch.all(f"select {counts} from {rows}")
+    (found,) = ask(f"select {counts} from {rows}")
     for name, count in zip(numbers, found, strict=True):
         if count:
             raise DataError(

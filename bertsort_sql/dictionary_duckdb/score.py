@@ -34,7 +34,7 @@ def score(
                 raise DataError("The weights table is empty. Run its model without --empty first.")
             return source.project(f"*, null::double as {identifier(column)}")
 
-        model, columns = stored.model(), Columns(source)
+        model, columns = stored.model(), Columns.of(source)
         outputs = _outputs(model, column, columns)
         # Copied once, so that a view gives the same rows to the network and to the result.
         view = scratch.view(source)
@@ -70,7 +70,7 @@ def _inputs(
     for setting in ("ids", "numeric", "nominal"):
         columns.require(f"the weights' {setting}", getattr(settings, setting))
     numbers = {name: columns.number(name, otherwise="refit") for name in settings.numeric}
-    refuse_infinite(scratch, rows, numbers, "Make those values NULL.")
+    refuse_infinite(scratch.all, rows, numbers, "Make those values NULL.")
 
     own = [f"{number} as numeric_{at}" for at, number in enumerate(numbers.values())]
     found, joins = [], []

@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Callable
+from functools import partial
 
 import duckdb
 
@@ -9,9 +11,9 @@ from bertsort_sql.dictionary.features import Features
 from bertsort_sql.dictionary.fit import fit
 from bertsort_sql.dictionary.id_weights import IdWeights
 from bertsort_sql.dictionary.model import Metric, Model
-from bertsort_sql.dictionary.rows import SpooledRows
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary_duckdb.details import Details, Encoding
+from bertsort_sql.dictionary_duckdb.duckdb_rows import DuckDbRows
 from bertsort_sql.dictionary_duckdb.scratch import Scratch
 from bertsort_sql.dictionary_duckdb.training_rows import Census, TrainingRows
 from bertsort_sql.dictionary_duckdb.weights_table import StoredWeights, WeightsWriter
@@ -31,6 +33,17 @@ def train(
 
     Nothing is written outside temporary tables. `name` is for messages.
     """
+    return train_on(session, partial(DuckDbRows, source, settings), settings, previous, name)
+
+
+def train_on(
+    session: duckdb.DuckDBPyConnection,
+    open_rows: Callable[[Scratch, str | None], TrainingRows],
+    settings: DictionarySettings,
+    previous: duckdb.DuckDBPyRelation | None,
+    name: str,
+) -> duckdb.DuckDBPyRelation:
+    """`train` for rows on any engine, opened past a watermark. `session` holds only the IDs."""
     with Scratch(session) as scratch:
         stored = None if previous is None else StoredWeights.open(scratch, previous)
         if previous is not None and stored is not None and settings.freeze:
@@ -41,7 +54,7 @@ def train(
         online = stored if stored and stored.details.settings.watermark else None
         if online:
             _check_settings(online.details.settings, settings, name)
-        rows = TrainingRows(scratch, source, settings, online.watermark if online else None)
+        rows = open_rows(scratch, online.watermark if online else None)
         census = rows.census()
         late = max(0, census.old - online.details.rows_seen) if online else 0
         if late:
@@ -119,8 +132,8 @@ def _learn(
     rows.add_levels(model.features)
 
     report(f"{name}: learning from {census.new:,} rows ({model.task.kind}, {sum(n_ids):,} IDs)")
-    with SpooledRows(rows.chunks(model, id_tables)) as spooled:
-        metrics = fit(model, spooled)
+    with rows.numbered(model, id_tables) as numbered:
+        metrics = fit(model, numbered)
     _report_comparison(name, metrics)
     metrics += [
         Metric("rows_trained", census.new),
@@ -152,8 +165,8 @@ def _number_ids(
     scratch: Scratch, rows: TrainingRows, position: int, name: str, online: StoredWeights | None
 ) -> str:
     """A table that gives each stored or new ID a code, so that no ID's text enters Python."""
-    found = f"""select distinct id_{position} as text, null::bigint as n_rows,
-        null::timestamp as fitted_at from {rows.view}"""
+    found = f"""select text, null::bigint as n_rows, null::timestamp as fitted_at
+        from {rows.distinct_ids(position)}"""
     if online:
         found += f""" union all
             select id, n_rows, fitted_at from {online.view} where id_column = {literal(name)}"""

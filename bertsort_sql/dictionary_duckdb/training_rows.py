@@ -1,21 +1,23 @@
-"""The rows that a run learns from: which they are, whether they are sound, and their stream."""
+"""The rows that a run learns from: which they are, and whether they are sound.
 
-from collections.abc import Iterator
-from typing import NamedTuple
+The queries here run on DuckDB and on Spark. A subclass supplies what differs between them.
+"""
 
-import duckdb
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
+
 import numpy as np
+import pyarrow as pa
 
 from bertsort_sql.dictionary.features import Features
 from bertsort_sql.dictionary.model import Model
-from bertsort_sql.dictionary.rows import CHUNK_ROWS, Chunk
+from bertsort_sql.dictionary.rows import Chunk, Rows
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.task import Task
 from bertsort_sql.dictionary_duckdb.columns import Columns, matrix, refuse_infinite
-from bertsort_sql.dictionary_duckdb.id_text import hash_bucket, id_text
 from bertsort_sql.dictionary_duckdb.scratch import Scratch
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.sql_text import identifier, literal
 
 MAX_CLASSES = 100
 
@@ -28,48 +30,39 @@ class Census(NamedTuple):
     fingerprint: str  # changes when anything that the fit would read changes
 
 
-class TrainingRows:
+class TrainingRows(ABC):
     def __init__(
-        self,
-        scratch: Scratch,
-        source: duckdb.DuckDBPyRelation,
-        settings: DictionarySettings,
-        after: str | None,
+        self, scratch: Scratch, columns: Columns, settings: DictionarySettings, after: str | None
     ) -> None:
         """`after` is the stored watermark, or None for a fit from the start."""
-        self._scratch, self._settings, self.columns = scratch, settings, Columns(source)
+        self._scratch, self.columns, self._settings = scratch, columns, settings
         for setting in ("target", "ids", "fold_key", "numeric", "nominal", "watermark"):
             names = getattr(settings, setting) or ()
             self.columns.require(setting, [names] if isinstance(names, str) else names)
-        self._source = scratch.view(source)
         self._eligible = self._select_eligible(after)
-        self.view = scratch.view(f"from {self._eligible} where is_new and label is not null")
+        self._new = self._view(f"select * from {self._eligible} where is_new and label is not null")
 
     def census(self) -> Census:
-        if not self._scratch.all(f"select 1 from {self._source} limit 1"):
+        if self._is_empty():
             raise DataError("The training table is empty. Build the models upstream of it first.")
         read = ["label", "fold_text", *self._names("id", "numeric", "nominal")]
         # An online fit goes by its watermark, and must not pay for reading old rows.
-        digest = "0" if self._settings.watermark else f"sum(hash(hash({', '.join(read)})))"
-        query = f"""
-            select count(label) filter (is_new), count(*) filter (is_new and label is null),
-                count(label) filter (not is_new),
-                cast(max(mark) filter (is_new and label is not null) as varchar), {digest}
-            from {self._eligible}"""
-        try:
-            ((new, skipped, old, watermark, fingerprint),) = self._scratch.all(query)
-        except duckdb.ConversionException as error:
-            raise DataError(
-                f"The training rows cannot be read: {_reason(error)}. Check the types in 'where', "
-                "and refit if the watermark's type has changed."
-            ) from None
+        digest = "0" if self._settings.watermark else f"sum({self._hash(read)})"
+        ((new, skipped, old, watermark, fingerprint),) = self._ask(f"""
+            select n_new, n_skipped, n_old, {self._watermark_text("latest")}, digest from (
+                select count(label) filter (where is_new) as n_new,
+                    count(*) filter (where is_new and label is null) as n_skipped,
+                    count(label) filter (where not is_new) as n_old,
+                    max(mark) filter (where is_new and label is not null) as latest,
+                    {digest} as digest
+                from {self._eligible})""")
         return Census(new, skipped, old, watermark, f"{new}:{skipped}:{fingerprint}")
 
     def check_numbers(self) -> None:
         numbers = dict(zip(self._settings.numeric, self._names("numeric"), strict=True))
         numbers[self._settings.target] = "amount"
         fix = "Make those values NULL, or leave them out with 'where'."
-        refuse_infinite(self._scratch, self.view, numbers, fix)
+        refuse_infinite(self._ask, self._new, numbers, fix)
 
     def infer_task(self) -> Task:
         target, stated = self._settings.target, self._settings.task
@@ -107,13 +100,17 @@ class TrainingRows:
     def add_levels(self, features: Features) -> None:
         limit = self._settings.max_levels
         for feature, name in enumerate(self._names("nominal")):
-            found = self._scratch.all(f"""
-                select {name} from {self.view}
+            found = self._ask(f"""
+                select {name} from {self._new}
                 group by 1 order by count(*) desc, 1 nulls last limit {2 * limit}""")
             features.add_levels(feature, [level for (level,) in found], limit)
 
-    def chunks(self, model: Model, id_tables: list[str]) -> Iterator[Chunk]:
-        """The rows in an order that is shuffled, yet set by their content and the seed alone."""
+    def distinct_ids(self, position: int) -> str:
+        """A view in the scratch space, with each `text` of this ID column once."""
+        return self._to_scratch(f"select distinct id_{position} as text from {self._new}")
+
+    def numbered(self, model: Model, id_tables: list[str]) -> AbstractContextManager[Rows]:
+        """The rows as numbers, with a `shuffled` place set by their content and the seed alone."""
         levels = [self._scratch.numbered(each) for each in model.features.levels]
         lookups = dict(zip(self._names("id", "nominal"), [*id_tables, *levels], strict=True))
         target = "amount"
@@ -121,86 +118,125 @@ class TrainingRows:
             lookups["label"], target = self._scratch.numbered(model.task.classes), "label"
         codes = [f"cast(coalesce({name}_codes.code, -1) as integer) as {name}" for name in lookups]
         joins = [
-            f"left join {table} as {name}_codes on {name}_codes.text is not distinct from r.{name}"
+            f"left join {self._from_scratch(table)} as {name}_codes "
+            f"on {name}_codes.text is not distinct from r.{name}"
             for name, table in lookups.items()
         ]
         wanted = self._names("id", "numeric", "nominal")
-        fold = hash_bucket("fold_text", self._settings.folds)
-        # The target only breaks ties, so that changing one does not reshuffle the others.
+        # The target is left out, so that changing one does not reshuffle the others.
+        shuffled = self._hash([str(self._settings.seed), "fold_text", *wanted])
         query = f"""
-            select cast({fold} as tinyint) as fold, cast({target} as double) as target,
-                {", ".join(wanted)}
+            select cast({self._fold("fold_text")} as tinyint) as fold, {", ".join(wanted)},
+                cast({target} as double) as target, {shuffled} as shuffled
             from (
                 select {", ".join(["fold_text", "amount", *self._names("numeric"), *codes])}
-                from {self.view} as r {" ".join(joins)}
-            )
-            order by hash(hash({self._settings.seed}, fold_text, {", ".join(wanted)})), target"""
-        for batch in self._scratch.batches(query, CHUNK_ROWS):
-            chunk = Chunk(
-                ids=matrix(batch, self._names("id"), np.int32),
-                folds=batch["fold"].to_numpy(),
-                target=batch["target"].to_numpy(zero_copy_only=False),
-                numeric=matrix(batch, self._names("numeric"), np.float64),
-                nominal=matrix(batch, self._names("nominal"), np.int32),
-            )
-            if chunk.ids.min() < 0:
-                raise DataError(
-                    "The training rows changed while they were being read. "
-                    "Materialize the model that supplies them as a table."
-                )
-            yield chunk
+                from {self._new} as r {" ".join(joins)}
+            )"""
+        return self._rows(query)
 
     def _select_eligible(self, after: str | None) -> str:
         settings = self._settings
-        target = identifier(settings.target)
-        amount, label = "null::double", id_text(target)
+        amount, label = "cast(null as double)", self._text(settings.target)
         if self.columns.is_number(settings.target):
             amount = self.columns.number(settings.target)
             label = f"case when {amount} is not null then {label} end"
-        mark, is_new = "null::integer", "true"
+        mark, is_new = "cast(null as integer)", "true"
         if settings.watermark:
-            mark = identifier(settings.watermark)
+            mark = self.columns.sql(settings.watermark)
             if after is not None:
-                stored = f"cast({literal(after)} as {self.columns.type_of(settings.watermark)})"
-                is_new = f"coalesce({mark} > {stored}, false)"
+                is_new = f"coalesce({mark} > {self._as_type_of(settings.watermark, after)}, false)"
         expressions = [
-            *(id_text(identifier(name)) for name in settings.ids),
-            *(self.columns.number(name) for name in settings.numeric),
-            *(id_text(identifier(name)) for name in settings.nominal),
+            *map(self._text, settings.ids),
+            *map(self.columns.number, settings.numeric),
+            *map(self._text, settings.nominal),
         ]
         named = {
             **dict(zip(self._names("id", "numeric", "nominal"), expressions, strict=True)),
             "amount": amount,
             "label": label,
-            "fold_text": id_text(identifier(settings.fold_key)),
+            "fold_text": self._text(settings.fold_key),
             "mark": mark,
             "is_new": is_new,
         }
-        try:
-            chosen = self._scratch.view(f"from {self._source} where ({settings.where or 'true'}\n)")
-        except duckdb.Error as error:
-            raise SettingsError(
-                f"'where' ({settings.where}) is not a condition on the training table: "
-                f"{_reason(error)}"
-            ) from None
         select = ", ".join(f"{expression} as {name}" for name, expression in named.items())
-        return self._scratch.view(f"select {select} from {chosen}")
+        return self._view(f"select {select} from {self._chosen()}")
 
     def _labels(self) -> list[str]:
         """The target's distinct values in ascending order, cut off past the class limit."""
-        found = self._scratch.all(f"""
+        found = self._ask(f"""
             select label
-            from (select distinct label, amount from {self.view} limit {MAX_CLASSES + 1})
+            from (select distinct label, amount from {self._new} limit {MAX_CLASSES + 1})
             order by amount, label""")
         return [label for (label,) in found]
 
     def _names(self, *roles: str) -> list[str]:
-        """The view's names for the columns with these roles."""
-        settings = self._settings
-        counts = {"id": settings.ids, "numeric": settings.numeric, "nominal": settings.nominal}
-        return [f"{role}_{position}" for role in roles for position in range(len(counts[role]))]
+        return _view_names(self._settings, *roles)
+
+    def _bad_condition(self, reason: str) -> SettingsError:
+        return SettingsError(
+            f"'where' ({self._settings.where}) is not a condition on the training table: {reason}"
+        )
+
+    @abstractmethod
+    def _ask(self, query: str) -> list[tuple[Any, ...]]: ...
+
+    @abstractmethod
+    def _view(self, query: str) -> str: ...
+
+    @abstractmethod
+    def _is_empty(self) -> bool:
+        """Before `where`."""
+
+    @abstractmethod
+    def _chosen(self) -> str:
+        """A view of the rows that meet `where`."""
+
+    @abstractmethod
+    def _to_scratch(self, query: str) -> str: ...
+
+    @abstractmethod
+    def _from_scratch(self, table: str) -> str:
+        """A view of a scratch table's `text` and `code`."""
+
+    @abstractmethod
+    def _rows(self, query: str) -> AbstractContextManager[Rows]:
+        """The rows of a query for `as_chunk`, in the order of `shuffled` and then `target`."""
+
+    @abstractmethod
+    def _text(self, column: str) -> str:
+        """SQL for the canonical text of the user's column."""
+
+    @abstractmethod
+    def _fold(self, text: str) -> str: ...
+
+    @abstractmethod
+    def _hash(self, expressions: list[str]) -> str:
+        """SQL for any 64-bit hash, of a type whose sum cannot overflow."""
+
+    @abstractmethod
+    def _watermark_text(self, mark: str) -> str: ...
+
+    @abstractmethod
+    def _as_type_of(self, column: str, text: str) -> str: ...
 
 
-def _reason(error: duckdb.Error) -> str:
-    """DuckDB's message without its quotation of a query that the user never wrote."""
-    return str(error).split("\n\nLINE")[0]
+def as_chunk(settings: DictionarySettings, batch: pa.RecordBatch) -> Chunk:
+    chunk = Chunk(
+        ids=matrix(batch, _view_names(settings, "id"), np.int32),
+        folds=batch["fold"].to_numpy(),
+        target=batch["target"].to_numpy(zero_copy_only=False),
+        numeric=matrix(batch, _view_names(settings, "numeric"), np.float64),
+        nominal=matrix(batch, _view_names(settings, "nominal"), np.int32),
+    )
+    if (chunk.ids < 0).any():
+        raise DataError(
+            "The training rows changed while they were being read. "
+            "Materialize the model that supplies them as a table."
+        )
+    return chunk
+
+
+def _view_names(settings: DictionarySettings, *roles: str) -> list[str]:
+    """The view's names for the columns with these roles."""
+    counts = {"id": settings.ids, "numeric": settings.numeric, "nominal": settings.nominal}
+    return [f"{role}_{position}" for role in roles for position in range(len(counts[role]))]

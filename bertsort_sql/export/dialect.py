@@ -12,7 +12,7 @@ from sqlglot.errors import ErrorLevel, SqlglotError
 from sqlglot.generator import Generator
 
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.export.key_text import EXACT_DIALECTS, key_text
+from bertsort_sql.key_text import EXACT_DIALECTS, key_text
 
 # sqlglot also knows query languages that are not SQL.
 _NOT_SQL = {"", "dax", "prql", "tableau", "solr"}

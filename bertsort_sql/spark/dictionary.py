@@ -1,0 +1,51 @@
+"""Trains the dictionary embedding on a Spark DataFrame."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+from pyspark.sql import DataFrame
+
+from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.dictionary_duckdb.train import train_on
+from bertsort_sql.dictionary_duckdb.weights_table import SCHEMA
+from bertsort_sql.errors import BertsortError, SettingsError
+from bertsort_sql.spark.embedded_duckdb import connect
+from bertsort_sql.spark.training_rows import SparkRows
+
+_SPARK_TYPES = {
+    "varchar": "string",
+    "double[]": "array<double>",
+    "blob": "binary",
+    "timestamp": "timestamp_ntz",
+}
+_SPARK_SCHEMA = ", ".join(f"{name} {_SPARK_TYPES.get(kind, kind)}" for name, kind in SCHEMA.items())
+
+
+def train_dictionary(
+    rows: DataFrame,
+    settings: Mapping[str, Any],
+    previous: DataFrame | None = None,
+    name: str = "id_weights",
+) -> DataFrame:
+    """The weights table that follows `previous`, or a first one. `name` is for messages.
+
+    `settings` are those of `meta.bertsort`, with `where` in Spark's SQL. Nothing is stored. The
+    result does not read `previous`, so it may be written over it.
+    """
+    if type(rows).__module__.startswith("pyspark.sql.connect"):
+        raise SettingsError(
+            "train_dictionary needs RDDs, which Spark Connect lacks. Use a classic SparkSession."
+        )
+    checked = DictionarySettings.parse(settings)
+    with connect() as driver, ExitStack() as cleanup:
+        stored = None if previous is None else driver.from_arrow(previous.toArrow())
+        open_rows = partial(SparkRows, rows, checked, cleanup)
+        try:
+            weights = train_on(driver, open_rows, checked, stored, name)
+        except BertsortError as error:
+            if "refit" in str(error):
+                error.add_note("On Spark, a refit is a call without `previous`.")
+            raise
+        return rows.sparkSession.createDataFrame(weights.to_arrow_table(), _SPARK_SCHEMA)

@@ -1,0 +1,147 @@
+"""The dictionary embedding on a real Spark, against DuckDB's."""
+
+from datetime import UTC, datetime, timedelta
+
+import duckdb
+import numpy as np
+import pytest
+
+from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.dictionary_duckdb.train import train
+from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.spark import distributed_rows, train_dictionary
+from tests.dictionary.fitting import NETWORK, SETTINGS, Warehouse, correlation, sales
+from tests.warehouses.engines import project_for
+from tests.warehouses.orders import ODD_NAME
+
+
+def stored(weights):
+    """A Spark weights table, copied into DuckDB."""
+    warehouse = Warehouse()
+    warehouse.session.from_arrow(weights.toArrow()).create("weights")
+    warehouse.is_fitted = True
+    return warehouse
+
+
+def by_id(table):
+    rows = [row for row in table.to_pylist() if row["kind"] == "weight"]
+    return {
+        (row["id_column"], row["id"], row["class"]): [
+            row["n_rows"],
+            row["weight"],
+            *row["fold_weights"],
+        ]
+        for row in rows
+    }
+
+
+def assert_same_weights(found, expected):
+    assert found.column_names == expected.column_names
+    found, expected = by_id(found), by_id(expected)
+    assert found.keys() == expected.keys()
+    for key, figures in expected.items():
+        assert found[key] == pytest.approx(figures, abs=1e-9)
+
+
+@pytest.mark.parametrize("target", ["margin", "returned", "tier"])
+def test_without_a_network_the_weights_are_duckdbs(spark, engines, target):
+    settings = {"target": target, "ids": [ODD_NAME, "SHOP"], "fold_key": "order_id"}
+    settings |= {"where": "split = 'train'", "shrinkage": 5}
+    rows = spark.table("raw.orders")
+    found = train_dictionary(rows.repartition(3), settings).toArrow()
+    with duckdb.connect() as session:
+        source = session.from_arrow(rows.toArrow())
+        expected = train(session, source, DictionarySettings.parse(settings)).to_arrow_table()
+    assert_same_weights(found, expected)
+
+
+@pytest.mark.parametrize("placement", ["bias", "input"])
+def test_a_network_learns_on_spark_and_scores_on_duckdb(spark, placement):
+    rows = sales()
+    settings = SETTINGS | NETWORK | {"ids": ["customer", "product"], "placement": placement}
+    warehouse = stored(train_dictionary(spark.createDataFrame(rows), settings))
+    assert abs(correlation(warehouse.encoded(), rows.customer_effect)) > 0.9
+    assert correlation(warehouse.score().prediction, rows.margin) > 0.93
+
+
+def test_the_driver_fetches_a_bounded_sample_whatever_the_row_order(spark, monkeypatch):
+    fetched = []
+
+    class Counted(distributed_rows.SpooledRows):
+        def __init__(self, chunks):
+            chunks = list(chunks)
+            fetched.append(np.concatenate([chunk.target for chunk in chunks]))
+            super().__init__(chunks)
+
+    monkeypatch.setattr(distributed_rows, "SpooledRows", Counted)
+    monkeypatch.setattr("bertsort_sql.dictionary.fit.COMPARED_CELLS", 200)
+    rows = sales()
+    for order in (rows, rows[::-1]):
+        weights = stored(train_dictionary(spark.createDataFrame(order), SETTINGS))
+        assert sum(weights.weights(field="n_rows").values()) == len(rows)
+    assert 150 < len(fetched[0]) < 250
+    assert list(fetched[0]) == list(fetched[1])
+
+
+def test_online_runs_may_move_between_spark_and_duckdb(spark):
+    rows = sales()
+    rows["at"] = [datetime(2024, 1, 1, tzinfo=UTC) + timedelta(hours=day) for day in rows.day]
+    settings = SETTINGS | {"watermark": "at"}
+    frame = spark.createDataFrame(rows)
+    spark.conf.set("spark.sql.session.timeZone", "Asia/Tokyo")
+    try:
+        train_dictionary(frame.where("day < 3"), settings).write.saveAsTable("online_weights")
+    finally:
+        spark.conf.set("spark.sql.session.timeZone", "UTC")
+    second = train_dictionary(frame.where("day < 6"), settings, spark.table("online_weights"))
+    second.write.saveAsTable("online_weights", mode="overwrite")
+    again = train_dictionary(frame.where("day < 6"), settings, spark.table("online_weights"))
+    assert sorted(again.collect(), key=repr) == sorted(second.collect(), key=repr)
+
+    moved = stored(second).load(rows).fit(watermark="at")
+    at_home = Warehouse(rows, watermark="at").fit("day < 3").fit("day < 6").fit()
+    assert_same_weights(
+        *(each.session.table("weights").to_arrow_table() for each in (moved, at_home))
+    )
+
+    with pytest.raises(SettingsError, match=r"(?s)folds was 5.*a call without `previous`"):
+        train_dictionary(frame, settings | {"folds": 3}, second)
+
+
+def test_dbt_on_spark_encodes_out_of_fold_with_them(spark, engines, tmp_path):
+    rows = sales(400)
+    settings = SETTINGS | {"where": "day < 8"}
+    spark.createDataFrame(rows).write.saveAsTable("raw.sales")
+    weights = train_dictionary(spark.table("raw.sales"), settings)
+    weights.write.saveAsTable("raw.sales_weights")
+    project = project_for(tmp_path, [engines["spark"]], ["sales", "sales_weights"])
+    project.write_models(
+        sale_features="{{ bertsort_sql.dictionary_encode("
+        "source('raw', 'sales'), 'customer', source('raw', 'sales_weights'), 'sale_id') }}"
+    )
+    assert engines["spark"].dbt(project, "run")["sale_features"][0] == "success"
+
+    found = spark.table("built.sale_features").orderBy("sale_id").toArrow()["customer_weight"]
+    warehouse = stored(weights).load(rows)
+    expected = np.where(rows.day < 8, warehouse.encoded(), warehouse.encoded(out_of_fold=False))
+    assert found.to_pylist() == list(expected)
+
+
+@pytest.mark.parametrize(
+    ("changes", "error", "message"),
+    [
+        ({"ids": ["custmer"]}, SettingsError, "Did you mean 'customer'"),
+        ({"where": "nope = 1"}, SettingsError, "'where'.*is not a condition.*nope"),
+        ({"where": "1 +"}, SettingsError, "'where'.*is not a condition.*Syntax"),
+        ({"where": "sale_id < 0"}, DataError, "no rows to train on"),
+        ({"target": "one"}, DataError, "'one' is constant"),
+        ({"numeric": ["${far}"]}, DataError, "is infinite"),
+        ({"numeric": ["customer_list"]}, DataError, "ARRAY<BIGINT>, where a number is needed"),
+    ],
+)
+def test_bad_input_says_why_and_leaves_nothing_behind(spark, changes, error, message):
+    rows = spark.range(40).selectExpr("id", "id % 3", "sin(id)", "1", "double('inf')", "array(id)")
+    rows = rows.toDF("sale_id", "customer", "margin", "one", "${far}", "customer_list")
+    with pytest.raises(error, match=message):
+        train_dictionary(rows, SETTINGS | changes)
+    assert spark.sql("show views like 'bertsort*'").collect() == []
