@@ -1,7 +1,6 @@
 """Whether an encoding helps a model. Scores are kept on disk, so a run is resumable."""
 
 import warnings
-from pathlib import Path
 
 import joblib
 import pandas as pd
@@ -11,6 +10,7 @@ from sklearn.metrics import accuracy_score, f1_score
 from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier
 
+from benchmarks import RESULTS
 from benchmarks.bert_sort_paper.data import PaperData
 from benchmarks.bert_sort_paper.encodings import ENCODINGS, encode_tasks
 from benchmarks.tables import print_table
@@ -33,7 +33,6 @@ _CLASSIFIERS = [
     ensemble.RandomForestClassifier(random_state=0),
     svm.SVC(),
 ]
-RESULTS = Path(__file__).parent.parent / "results"
 _memory = joblib.Memory(RESULTS / "bert_sort_paper", verbose=0)
 
 

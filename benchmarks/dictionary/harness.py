@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from benchmarks import RESULTS
 from tests.dbt_project import DbtProject
 
 _WEIGHTS_MODEL = """from bertsort_sql import train_dictionary
@@ -26,7 +27,7 @@ def argument_parser(name: str, description: str | None) -> argparse.ArgumentPars
     parser.add_argument(
         "--results",
         type=Path,
-        default=Path(f"target/benchmarks/dictionary_{name}.json"),
+        default=RESULTS / f"dictionary_{name}.json",
         help="finished measurements are kept here; delete it to measure afresh",
     )
     return parser

@@ -7,6 +7,7 @@ from statistics import fmean
 from benchmarks.ordering.answers import Answer
 from benchmarks.ordering.scales import Scale
 from bertsort_sql.ordering.readable import readable
+from bertsort_sql.ordering.rules.codes import read_standard_codes
 from training.corpus import read_sets
 
 Measure = Callable[[Sequence[Answer]], str | None]
@@ -25,6 +26,7 @@ def measures(scales: Sequence[Scale]) -> Iterator[tuple[str, Measure]]:
         yield f"{group}: exact, Ord_Acc", _order(lambda s, group=group: group_of(s) == group)
     yield "words, not in the training corpus", _order(_is_new_wording)
     yield "all ordinal sets", _order(lambda scale: scale.is_ordinal)
+    yield "of those, outside the catalogue of codes", _order(_is_uncatalogued)
     yield "non-answers: F1", _non_answer_f1
     yield "ordinal or nominal: F1", _detection_f1
     yield "nominal sets called ordinal", _false_alarms
@@ -49,6 +51,10 @@ def _is_new_wording(scale: Scale) -> bool:
     """No training set holds all of this set's values."""
     values = set(readable(scale.values))
     return group_of(scale) == "words" and not any(values <= known for known in _corpus())
+
+
+def _is_uncatalogued(scale: Scale) -> bool:
+    return scale.is_ordinal and read_standard_codes(scale.values) is None
 
 
 @cache

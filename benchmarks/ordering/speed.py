@@ -92,7 +92,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as empty_cache:
         sorter = Sorter(SortSettings(model=arguments.model, cache_dir=Path(empty_cache)))
-        sorter.order(["damp", "soaked"])  # loads the model
+        sorter.order(["dry", "damp", "moist", "wet", "soaked"])  # loads and warms the model
         measure_growth(sorter)
         compare_with_every_order(sorter, arguments.sets)
 
