@@ -10,7 +10,8 @@ from bertsort_sql.dictionary_duckdb.id_text import id_text as duckdb_id
 
 
 def _postgres_text_if(column: str, types: str) -> str:
-    return f"case when pg_typeof({column}) = any('{{{types}}}'::regtype[]) then {column}::text end"
+    listed = ", ".join(f"'{name}'::regtype" for name in types.split(","))
+    return f"case when pg_typeof({column}) in ({listed}) then {column}::text end"
 
 
 def _postgres_value(column: str) -> str:

@@ -34,7 +34,7 @@ def encoding_query(
             query.select(exp.Alias(this=code, alias=dialect.identifier(name)), copy=False)
         if len(encoding.levels):
             query.join(
-                _stored(encoding, levels, alias) if levels else _inline(encoding, alias),
+                _stored(encoding, levels, alias) if levels else _inline(encoding, dialect, alias),
                 on=exp.column("level_text", alias).eq(dialect.key_of(column, encoding.is_id)),
                 join_type="left",
                 copy=False,
@@ -62,12 +62,15 @@ def _code(encoding: Encoding, output: int, column: exp.Column, alias: str) -> ex
     return exp.Case(ifs=cases, default=code) if cases else code
 
 
-def _inline(encoding: Encoding, alias: str) -> exp.Expr:
+def _inline(encoding: Encoding, dialect: SqlDialect, alias: str) -> exp.Expr:
     rows = [
         exp.Tuple(expressions=[text(level), *map(number, codes)])
         for level, *codes in (row.values() for row in encoding.levels.to_pylist())
     ]
     names = [exp.to_identifier(name) for name in encoding.levels.column_names]
+    if dialect.name == "sqlite":  # where an alias cannot name the columns of VALUES
+        renamed = [exp.column(f"column{place}").as_(name) for place, name in enumerate(names, 1)]
+        return exp.select(*renamed).from_(exp.Values(expressions=rows)).subquery(alias)
     named = exp.TableAlias(this=exp.to_identifier(alias), columns=names)
     return exp.Values(expressions=rows, alias=named)
 

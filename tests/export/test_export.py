@@ -1,5 +1,8 @@
 """`bertsort-sql export`. DuckDB runs its query here, and tests/warehouses runs the other two."""
 
+import sqlite3
+from contextlib import closing
+
 import duckdb
 import jinja2
 import pyarrow as pa
@@ -40,6 +43,14 @@ def test_sqlglot_reads_back_the_texts_of_every_dialect(dialect):
     query = encoding_query([encoding(codes)], SqlDialect(dialect), "input_rows")
     parsed = sqlglot.parse_one(query, dialect)
     assert codes.keys() <= {text.name for text in parsed.find_all(exp.Literal) if text.is_string}
+
+
+def test_sqlite_runs_its_query():
+    query = encoding_query([encoding({"S": 0.0, "it's": 0.5})], SqlDialect("sqlite"), "input_rows")
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.execute("create table input_rows (size text)")
+        connection.execute("insert into input_rows values ('S'), ('it''s'), ('s'), (null)")
+        assert dict(connection.execute(query)) == {"S": 0, "it's": 0.5, "s": -2, None: -1}
 
 
 def test_a_plain_name_is_in_capitals_where_the_dialect_stores_it_so():
@@ -89,7 +100,7 @@ def test_many_ids_go_out_as_parquet_which_the_query_joins(database, tmp_path):
         ("orderings --column=colour", "Choose from: size"),
         ("orderings --null-code=1", "collides with a rank of column 'size'"),
         ("orderings --null-code=nan", "Give finite numbers"),
-        ("orderings --from=a;b(", "is not a table's name"),
+        ("orderings --from=", "is not a table's name"),
         ("orderings -o FOLDER/serving.txt", "ends in .sql"),
         ("newer", "has format 2"),
         ("unfitted", "holds no fit yet"),

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import duckdb
+import pytest
 
 PAPER = {"method": "paper", "model": "small"}
 # 'heat' sorts at once. By the paper's method 'slow' takes many minutes, so a signal always finds
@@ -19,6 +20,14 @@ bertsort_sql.register(connection, **{PAPER})
 for column in sys.argv[2:]:
     print(connection.sql(f"select bert_sort_agg({{column}}) from raw").fetchall(), flush=True)
 """
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heard():
+    """A shell's background job ignores SIGINT, and so would every process that it starts."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
 
 
 def create_raw(database):

@@ -4,6 +4,7 @@ import shutil
 
 import duckdb
 import pytest
+import yaml
 
 from bertsort_sql.seed.seed_file import read_seed
 from tests.dbt_project import DbtProject
@@ -70,6 +71,9 @@ def test_production_needs_only_the_seed_and_orderings_can_start_from_it(shop, se
     run(*fit(shop, "raw.codes"))
     shutil.copytree(seed.parent, project.folder / "seeds")
     shutil.copy(seed, project.folder / "seeds/unhooked.csv")
+    (declared,) = yaml.safe_load(seed.with_suffix(".yml").read_text())["seeds"]
+    unhooked = {"name": "unhooked", "config": {"column_types": declared["config"]["column_types"]}}
+    project.write_yaml("seeds/unhooked.yml", {"seeds": [unhooked]})
     project.forbid_torch()
     project.write_profile(plugin={})
     start = "start_from=ref('orderings')"
