@@ -17,6 +17,7 @@ import pyarrow as pa
 from bertsort_sql import __version__, dbt_orderings
 from bertsort_sql.lookup.rows import SQL_TYPES
 from bertsort_sql.ordering import Ordering, Sorter, SortSettings
+from bertsort_sql.ordering.interruption import listen_for_ctrl_c, until_ctrl_c
 from bertsort_sql.sql_text import identifier, literal
 
 _RANK_TYPES = {
@@ -41,6 +42,7 @@ def register(connection: duckdb.DuckDBPyConnection, **settings: Any) -> None:
     functions = SqlFunctions(SortSettings.parse(settings))
     functions.add_to_database(connection)
     functions.add_to_connection(connection)
+    listen_for_ctrl_c()
 
 
 class SqlFunctions:
@@ -90,6 +92,7 @@ class SqlFunctions:
         )
 
 
+@until_ctrl_c()
 def _for_each_set(calls: pa.ChunkedArray, answer: Callable[[Ordering], Any], result: Any) -> Any:
     """Answer each distinct call in a batch of rows once."""
     encoded = calls.combine_chunks().dictionary_encode()
