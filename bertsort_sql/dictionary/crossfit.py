@@ -24,6 +24,8 @@ from bertsort_sql.dictionary.task import Task
 from bertsort_sql.progress import Ticker
 
 MAX_SWEEPS = 20
+# Weights that remove less of the loss than this are mostly noise, which a tree model overfits.
+LEAST_GAIN = 0.001
 _TUNING_SWEEPS = 6
 _SETTLED = 2e-3
 _LONGEST_STEP = 1.0
@@ -55,6 +57,8 @@ def crossfit(
     Returns the loss curves. Only the IDs in `rows` move.
     """
     earlier = [column.evidence if model.runs else None for column in model.columns]
+    # A later run may be a few odd rows, too few to take a column out of use.
+    is_in_use = [model.runs > 0 and np.isfinite(column.shrinkage) for column in model.columns]
     curves, ticker = [], Ticker()
     for sweep in range(max_sweeps):
         movement = 0.0
@@ -74,13 +78,16 @@ def crossfit(
                     Metric("validation_loss", losses[1] / losses[2], "weights", sweep),
                 ]
             present = evidence[PRECISION, :, -1].sum(axis=-1) > 0
+            loss = model.task.in_score_units(losses[1]) / evidence[HELD_OUT_PRECISION].sum()
             if (known := earlier[position]) is not None:
                 evidence += known
             column.evidence = evidence
             if (fixed := model.settings.fixed_shrinkage(name)) is not None:
                 column.shrinkage = fixed
             elif sweep < _TUNING_SWEEPS:
-                column.shrinkage = tune_shrinkage(evidence, column.shrinkage if sweep else None)
+                near = column.shrinkage if sweep else np.inf
+                least_gain = 0 if is_in_use[position] else LEAST_GAIN * loss
+                column.shrinkage = tune_shrinkage(evidence, near, least_gain)
             movement = max(movement, _move(model, column, present))
         if sweep and movement < _SETTLED:
             break

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from bertsort_sql.dictionary.comparison import COMPARED_CELLS, Scorer, compare
-from bertsort_sql.dictionary.crossfit import added_to, crossfit
+from bertsort_sql.dictionary.crossfit import LEAST_GAIN, added_to, crossfit
 from bertsort_sql.dictionary.id_weights import HELD_OUT_PRECISION, PRECISION, IdWeights
 from bertsort_sql.dictionary.model import Metric, Model
 from bertsort_sql.dictionary.rows import Chunk, Rows
@@ -98,4 +98,7 @@ def _check(name: str, column: IdWeights) -> None:
             "Either it never repeats, or fold_key keeps all of an ID's rows together."
         )
     elif np.isinf(column.shrinkage):
-        warn(f"'{name}' does not help to predict the target, so this run set its weights to 0.")
+        warn(
+            f"'{name}' does not help to predict the target: it removes under {LEAST_GAIN:.1%} of "
+            "the loss. This run set its weights to 0. To keep them, give it a `shrinkage`."
+        )

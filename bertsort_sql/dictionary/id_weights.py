@@ -67,21 +67,23 @@ def _ratio(numerators: np.ndarray, denominators: np.ndarray) -> np.ndarray:
     return numerators.sum(axis=0) / np.maximum(denominators.sum(axis=0), 1e-300)
 
 
-def tune_shrinkage(evidence: np.ndarray, near: float | None = None) -> float:
-    """The shrinkage with the least cross-validated loss.
+def tune_shrinkage(evidence: np.ndarray, near: float, least_gain: float) -> float:
+    """The shrinkage with the least cross-validated loss, or infinity if that saves too little.
 
-    `near` confines the search, since a classifier's parabolas hold only close to where they were
-    measured.
+    A finite `near` confines the search, since a classifier's parabolas hold only close to where
+    they were measured. `least_gain` is a loss for each unit of precision.
     """
     candidates = SHRINKAGES
-    if near is not None:
+    if np.isfinite(near):
         place = int(np.count_nonzero(near < SHRINKAGES))
         candidates = SHRINKAGES[max(0, place - _NEARBY) : place + _NEARBY + 1]
     stride = 1 + evidence[PULL].size // _TUNING_CELLS
     folds = np.ascontiguousarray(evidence[:, ::stride, :-1])
     losses = np.array([_held_out_loss(folds, shrinkage) for shrinkage in candidates])
-    rounding = 1e-9 * folds[HELD_OUT_PRECISION].sum()
-    return float(candidates[np.argmax(losses <= losses.min() + rounding)])
+    precision = folds[HELD_OUT_PRECISION].sum()
+    if least_gain and _held_out_loss(folds, np.inf) - losses.min() < least_gain * precision:
+        return np.inf
+    return float(candidates[np.argmax(losses <= losses.min() + 1e-9 * precision)])
 
 
 def _held_out_loss(evidence: np.ndarray, shrinkage: float) -> float:

@@ -47,6 +47,10 @@ class Task(BaseModel):
             return float(np.square(scores - outcomes).sum()) * self.scale**2
         return float(self._log_partition(scores).sum() - (scores * outcomes).sum())
 
+    def in_score_units(self, total_loss: float) -> float:
+        """The same loss on the scale whose second derivative is `curvature`."""
+        return total_loss / (2 * self.scale**2) if self.kind == "regression" else total_loss
+
     def scores_for(self, expected: np.ndarray) -> np.ndarray:
         """The inverse of `expected`."""
         if self.kind == "regression":

@@ -77,6 +77,34 @@ def test_shrinkage_is_tuned_for_each_column():
     assert shrinkage["customer"] < 5 < 30 < shrinkage["noise"]
 
 
+def faint_sales():
+    """`shelf` has a real effect, of 0.05% of the noise's variance, and `store` a vast one."""
+    rng, n_rows = np.random.default_rng(1), 60_000
+    rows = sales(n_rows).assign(shelf=rng.integers(2, size=n_rows), store=lambda r: r.sale_id % 7)
+    noise = rng.normal(size=n_rows)
+    return rows.assign(
+        margin=0.045 * rows.shelf + 0.3 * rows.customer_effect + 50 * rows.store + noise
+    )
+
+
+def test_a_faint_column_gets_no_weights_unless_it_is_given_a_shrinkage(capsys):
+    warehouse = Warehouse(faint_sales(), ids=["customer", "shelf", "store"]).fit()
+    assert set(warehouse.weights("shelf").values()) == {0}
+    assert "'shelf' does not help" in capsys.readouterr().err
+    # Until `store` is fitted, `customer` looks fainter still.
+    assert correlation(warehouse.encoded(), faint_sales().customer_effect) > 0.95
+
+    kept = warehouse.fit(shrinkage={"shelf": 1}).weights("shelf")
+    assert kept["1"] - kept["0"] == pytest.approx(0.045, abs=0.02)
+
+
+def test_a_few_wild_rows_in_a_later_run_take_no_column_out_of_use():
+    rows = sales(n_customers=5)
+    rows.loc[1998:, ["day", "margin"]] = [[10, 200.0], [10, 0.0]]
+    warehouse = Warehouse(rows, watermark="day").fit("day < 10").fit()
+    assert np.isfinite(warehouse.metric("shrinkage")["customer"])
+
+
 def test_shrinkage_can_be_fixed_for_one_column():
     shrinkage = Warehouse(ids=BOTH, shrinkage={"product": 777}).fit().metric("shrinkage")
     assert shrinkage["customer"] < shrinkage["product"] == 777
