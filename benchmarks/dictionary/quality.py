@@ -47,16 +47,23 @@ def read_encoded(project: DbtProject) -> np.ndarray:
     return np.array(project.query("select columns('_weight') from encoded order by row_id"))
 
 
-def losses(table: Table, encode: Callable[[int], np.ndarray], n_seeds: int) -> list[float]:
-    return [table.downstream_losses(encode(seed), seed)["test"] for seed in range(n_seeds)]
+def losses(table: Table, encode: Callable[[Table, int], np.ndarray], n_seeds: int) -> list[float]:
+    draws = enumerate(map(table.for_seed, range(n_seeds)))
+    return [draw.downstream_losses(encode(draw, seed), seed)["test"] for seed, draw in draws]
+
+
+def no_encoding(table: Table, _seed: int) -> np.ndarray:
+    return np.empty((len(table.rows), 0))
 
 
 def dictionary_losses(table: Table, n_seeds: int, **changes: Any) -> list[float]:
-    return losses(table, lambda seed: dictionary_encoding(table, seed=seed, **changes), n_seeds)
+    return losses(
+        table, lambda draw, seed: dictionary_encoding(draw, seed=seed, **changes), n_seeds
+    )
 
 
 def against(found: list[float], baseline: list[float]) -> str:
-    changes = np.array(found) / np.mean(baseline) - 1
+    changes = np.array(found) / baseline - 1
     spread = f" ({changes.min():+.1%} to {changes.max():+.1%})" if len(found) > 1 else ""
     return f"{np.mean(found):.4g}, {changes.mean():+.1%}{spread}"
 
@@ -72,12 +79,11 @@ def main() -> None:
     rows = []
     for name in arguments.tables:
         table = Table.load(arguments.folder, name)
-        nothing = np.empty((len(table.rows), 0))
         measures = {
-            "no ID": partial(losses, table, lambda _, nothing=nothing: nothing, 1),
-            "TargetEncoder": partial(losses, table, table.target_encoding, n_seeds),
+            "no ID": partial(losses, table, no_encoding, n_seeds),
+            "TargetEncoder": partial(losses, table, Table.target_encoding, n_seeds),
             "dictionary": partial(dictionary_losses, table, n_seeds),
-            "no network": partial(dictionary_losses, table, 1, network=False),
+            "no network": partial(dictionary_losses, table, n_seeds, network=False),
         }
         if name == "retail":
             online = {"n_runs": ONLINE_RUNS, "watermark": table.task["time"]}
@@ -87,7 +93,7 @@ def main() -> None:
         rows.append(
             [
                 name,
-                f"{found['no ID'][0]:.4g}",
+                f"{np.mean(found['no ID']):.4g}",
                 f"{np.mean(baseline):.4g}",
                 against(found["dictionary"], baseline),
                 against(found["no network"], baseline),

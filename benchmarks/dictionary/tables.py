@@ -23,12 +23,20 @@ class Table:
 
     @classmethod
     def load(cls, folder: Path, name: str) -> Self:
-        """`name` is a key of tasks.json, or one followed by `_by_time`."""
-        source = name.removesuffix("_by_time")
+        """`name` is a key of tasks.json, or one followed by `_by_time` or `_resplit`."""
+        source = name.removesuffix("_by_time").removesuffix("_resplit")
         task = json.loads((folder / "tasks.json").read_text())[source]
         rows = pd.read_parquet(folder / f"{source}.parquet")
         table = cls(name, rows.sort_values("row_id", ignore_index=True), task)
-        return table if name == source else table._split_by_time()
+        return table._split_by_time() if name.endswith("_by_time") else table
+
+    def for_seed(self, seed: int) -> Self:
+        """A `_resplit` table has another random split for each seed, in the same shares."""
+        if not self.name.endswith("_resplit"):
+            return self
+        # A stream of its own: the given split may have been drawn with one of these seeds.
+        splits = np.random.default_rng([seed, len(self.rows)]).permutation(self.rows["split"])
+        return replace(self, rows=self.rows.assign(split=splits))
 
     def settings(self, **changes: Any) -> dict[str, Any]:
         """The default settings of `train_dictionary` for this table."""
