@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import RESULTS
+from bertsort_sql.files import replacing
 from tests.dbt_project import DbtProject
 
 _WEIGHTS_MODEL = """from bertsort_sql import train_dictionary
@@ -42,10 +43,8 @@ class Results:
         print(f"{name}: {'kept' if name in self._done else 'measuring'}", file=sys.stderr)
         if name not in self._done:
             self._done[name] = measure()
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            unfinished = self._path.with_suffix(".tmp")
-            unfinished.write_text(json.dumps(self._done, indent=1))
-            unfinished.replace(self._path)
+            with replacing(self._path) as draft:
+                draft.write_text(json.dumps(self._done, indent=1))
         return self._done[name]
 
 
