@@ -1,5 +1,8 @@
 """The package's errors. Each message names the cause and the fix."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
+
 
 class BertsortError(Exception):
     """The root of every error that this package raises on purpose."""
@@ -19,3 +22,9 @@ class ModelError(BertsortError):
 
 class VersionError(BertsortError):
     """Stored data or the dbt macros need another version of this package."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, with its leading space. Empty if no name is close."""
+    close = get_close_matches(name, known, n=1)
+    return f" Did you mean '{close[0]}'?" if close else ""

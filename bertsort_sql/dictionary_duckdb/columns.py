@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from difflib import get_close_matches
 from typing import Any, Self
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 
-from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 from bertsort_sql.sql_text import identifier
 
 _LARGEST_NUMBER = 1e100
@@ -37,8 +36,7 @@ class Columns:
     def require(self, setting: str, names: Iterable[str]) -> None:
         for name in names:
             if name not in self:
-                close = get_close_matches(name, self.names, n=1)
-                hint = f" Did you mean '{close[0]}'?" if close else ""
+                hint = did_you_mean(name, self.names)
                 raise SettingsError(
                     f"The column '{name}', named in {setting}, does not exist.{hint} "
                     f"The columns are: {', '.join(self.names)}."

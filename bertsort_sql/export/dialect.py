@@ -3,7 +3,6 @@
 import hashlib
 import math
 import re
-from difflib import get_close_matches
 from functools import reduce
 
 from sqlglot import exp
@@ -11,7 +10,7 @@ from sqlglot.dialects import Dialect, Dialects
 from sqlglot.errors import ErrorLevel, SqlglotError
 from sqlglot.generator import Generator
 
-from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 from bertsort_sql.key_text import EXACT_DIALECTS, key_text
 
 # sqlglot also knows query languages that are not SQL.
@@ -28,9 +27,8 @@ class SqlDialect:
     def __init__(self, name: str) -> None:
         self.name = {"postgresql": "postgres"}.get(name.lower(), name.lower())
         if self.name not in DIALECTS:
-            close = get_close_matches(self.name, DIALECTS, n=1)
-            fix = f"Did you mean '{close[0]}'?" if close else f"Use one of: {', '.join(DIALECTS)}."
-            raise SettingsError(f"'{name}' is not a dialect. {fix}")
+            fix = did_you_mean(self.name, DIALECTS) or f" Use one of: {', '.join(DIALECTS)}."
+            raise SettingsError(f"'{name}' is not a dialect.{fix}")
         self.is_exact = self.name in EXACT_DIALECTS
         self._dialect = Dialect.get_or_raise(self.name)
 

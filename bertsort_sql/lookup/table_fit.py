@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from difflib import get_close_matches
 from typing import Any
 
-from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 from bertsort_sql.lookup.column_fit import ColumnFit
 from bertsort_sql.lookup.observing import Observed, Scan
 from bertsort_sql.lookup.request import FitRequest, find_name
@@ -51,10 +50,9 @@ class TableFit:
         for name in self._named:
             declared = find_name(name, self._types)
             if declared is None:
-                close = get_close_matches(name, self._types, n=1)
-                fix = f"Did you mean '{close[0]}'?" if close else "Correct the name."
+                fix = did_you_mean(name, self._types) or " Correct the name."
                 raise SettingsError(
-                    f"Column '{name}' does not exist in {source}. {fix} "
+                    f"Column '{name}' does not exist in {source}.{fix} "
                     f"Its columns are: {', '.join(self._types)}."
                 )
             if self._request.instructions(name).enum_order and not _is_enum(self._types[declared]):

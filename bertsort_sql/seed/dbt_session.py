@@ -2,11 +2,10 @@
 
 import json
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 
 _REPLY = "bertsort_sql reply "  # macros/internal/seed_fit.sql logs its answers after this
 
@@ -58,11 +57,9 @@ class DbtSession:
             if node.is_refable and not node.is_ephemeral:
                 tables[node.name] = [node.name]
         if name not in tables:
-            close = get_close_matches(name, tables, n=1)
             raise SettingsError(
-                f"The dbt project has no table or view '{name}'. "
-                + (f"Did you mean '{close[0]}'? " if close else "")
-                + "Name a model that is not ephemeral, a seed, a snapshot, or source_name.table."
+                f"The dbt project has no table or view '{name}'.{did_you_mean(name, tables)} "
+                "Name a model that is not ephemeral, a seed, a snapshot, or source_name.table."
             )
         return tables[name]
 
