@@ -10,10 +10,10 @@ from bertsort_sql.ordering.model_files import MULTILINGUAL_MODEL, find_model
 from bertsort_sql.ordering.result import Ordering, Verdict
 from bertsort_sql.ordering.settings import SortSettings
 from bertsort_sql.ordering.shipped import weights_digest
-from bertsort_sql.ordering.spelling import spelling_key, tidy
+from bertsort_sql.ordering.spelling import caseless_key, spelling_key, tidy
 
 # Raise this with any change that can alter a result, so that no cache keeps the old one.
-ALGORITHM_VERSION = 1
+ALGORITHM_VERSION = 2
 
 
 class Sorter:
@@ -38,10 +38,11 @@ class Sorter:
         distinct = sorted(set(values))
         _check_limits(distinct, settings, subject)
 
+        key_of = caseless_key if settings.method == "paper" else spelling_key
         spellings = defaultdict(list)
         for value in distinct:
-            spellings[spelling_key(value)].append(value)
-        excluded = {spelling_key(value) for value in non_answers}
+            spellings[key_of(value)].append(value)
+        excluded = {key_of(value) for value in non_answers}
         groups = [spellings[key] for key in sorted(spellings.keys() - excluded)]
 
         labels = [min(map(tidy, group)) for group in groups]

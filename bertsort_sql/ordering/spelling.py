@@ -1,10 +1,34 @@
 """Which differences between two values are only spelling."""
 
+import re
 import unicodedata
 
 # Zero-width space, word joiner, byte-order mark, soft hyphen and direction marks.
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad\u200e\u200f"))
 _APOSTROPHES = dict.fromkeys(map(ord, "\u2018\u2019"), "'")
+
+_LETTER = r"[^\W\d_]"
+# No word starts with one of these by chance, so "VeryHigh" can come apart whatever its case.
+_DEGREES = "very|strongly|somewhat|slightly|extremely|moderately|fairly|mostly|completely"
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"[‐-―−]", "-"),
+        (r"≤", "<="),
+        (r"≥", ">="),
+        # Between digits, "_" may stand for a point, a dash or nothing.
+        (rf"(?<={_LETTER})_+(?=[^\s_])|(?<=\d)_+(?={_LETTER})", " "),
+        (rf"(?<={_LETTER}{{3}}) ?- ?(?={_LETTER})|(?<={_LETTER})-(?={_LETTER}{{3}})", " "),
+        (rf"\b({_DEGREES})(?={_LETTER}{{3}})", r"\1 "),
+        (rf"(?<=\d)(?={_LETTER})|(?<={_LETTER})(?=\d)", " "),
+        (r"(?<=[\d%]) ?(?:-|[~〜～]| to ) ?(?=[$€£¥₹]? ?\d)", "-"),
+        (r"(?<=\d k) ?(?:-| to ) ?(?=[$€£¥₹]? ?\d)", "-"),
+        (r"(?<=[<>=$€£¥₹]) (?=[\d$€£¥₹])|(?<=\d) (?=[%$€£]|\+$)", ""),
+        (rf"(?<={_LETTER}) ?/ ?(?={_LETTER})", "/"),
+        (r" & ", " and "),
+        (rf"(?<={_LETTER}{{3}})\.$", ""),
+    )
+]
 
 
 def tidy(value: str) -> str:
@@ -13,6 +37,14 @@ def tidy(value: str) -> str:
     return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
-def spelling_key(value: str) -> str:
-    """Equal for "High" and "high ", but not for "A" and "A+"."""
+def caseless_key(value: str) -> str:
+    """Equal for "High" and "high ". The method 'paper' merges no more than this."""
     return unicodedata.normalize("NFC", tidy(value).casefold())
+
+
+def spelling_key(value: str) -> str:
+    """Equal for "18-29" and "18 – 29", or "very_high" and "Very High"; not for "A" and "A-"."""
+    key = caseless_key(value)
+    for pattern, replacement in _RESPELLINGS:
+        key = pattern.sub(replacement, key)
+    return key
