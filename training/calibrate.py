@@ -1,6 +1,7 @@
 """Fits how far a head's outputs can be trusted, on sets that it was not trained on."""
 
 import math
+import random
 from collections.abc import Sequence
 from itertools import product
 from statistics import fmean
@@ -13,13 +14,18 @@ from training.corpus import ValueSet
 
 _BEFORE_WEIGHTS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0, 1.2)
 _ADJACENT_WEIGHTS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
+_SCALES = 250  # enough to fit two numbers
 _FLOOR = 1e-3  # a wrong label should not decide the fit
 
 
 def calibrate(head: Head, held_out: Sequence[ValueSet]) -> Calibration:
     """The weights under which the true orders are likeliest."""
     scales = [s for s in held_out if s.is_ordinal and len(s.values) <= MAX_VALUES_A_PASS]
-    judgements = [judge(head, readable(s.values), s.hint, "calibrating") for s in scales]
+    scales = random.Random(0).sample(scales, min(len(scales), _SCALES))
+    judgements = [
+        judge(head, readable(s.values), s.hint if s.needs_hint else None, "calibrating")
+        for s in scales
+    ]
     best = max(
         (Calibration(*weights) for weights in product(_BEFORE_WEIGHTS, _ADJACENT_WEIGHTS)),
         key=lambda c: sum(math.log(_outcome(j, c)[0] + _FLOOR) for j in judgements),

@@ -26,6 +26,11 @@ class ValueSet:
         return self.file.split("_")[0]
 
     @property
+    def needs_hint(self) -> bool:
+        """In this file the hint decides the order, or its direction."""
+        return self.file == "en_hinted"
+
+    @property
     def is_held_out(self) -> bool:
         """Whole topics are held out together, since sets on one topic are near copies."""
         return zlib.crc32(f"{self.file}/{self.topic}".encode()) % _ONE_TOPIC_IN == 0

@@ -1,17 +1,27 @@
 """Turns corpus sets into training examples, each time with other mess and in another order."""
 
 import random
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bertsort_sql.ordering.head import MAX_VALUES_A_PASS
+from bertsort_sql.ordering.hints import hint_from_name
 from bertsort_sql.ordering.non_answers import find_non_answers
 from bertsort_sql.ordering.readable import readable
 from bertsort_sql.ordering.rules import read_order
+from training import mess
+from training.column_names import restyled, uninformative
 from training.corpus import ValueSet, read_non_answers
 
 NON_ANSWER = -1
+
+# Each kind of mess and its chance. An example gets one at most.
+_ENGLISH_MESS = (
+    (mess.clipped, 0.04),
+    (mess.without_vowels, 0.015),
+    (mess.truncated, 0.02),
+    (mess.with_remarks, 0.03),
+)
+_FOREIGN_MESS = ((mess.without_accents, 0.1), (mess.truncated, 0.02))
 
 
 @dataclass(frozen=True)
@@ -32,34 +42,48 @@ class ExampleMaker:
             self._non_answers[language] = known + 3 * subtle
 
     def messy(self, source: ValueSet) -> Example:
-        draw = self._random
-        values = list(source.values)
-        size = min(len(values), MAX_VALUES_A_PASS - 2 if source.is_ordinal else draw.randint(4, 10))
-        if size > 2 and draw.random() < 0.15:
-            size -= 1  # a column rarely shows every step of its scale
-        values = [values[i] for i in sorted(draw.sample(range(len(values)), size))]
-        if source.language == "en" and draw.random() < 0.06:
-            values = self._clipped(values)
-        extra = list(source.non_answers[:2]) if draw.random() < 0.85 else []
-        if not extra and draw.random() < 0.12:
-            extra = [draw.choice(self._non_answers[source.language])]
-        return self.shuffled(source, values, [text for text in extra if text not in values])
-
-    def shuffled(self, source: ValueSet, values: Sequence[str], extra: Sequence[str]) -> Example:
+        values = self._reworded(self._some_values(source), source.language)
+        extra = [text for text in self._some_non_answers(source) if text not in values]
         places = [*range(len(values)), *[NON_ANSWER] * len(extra)]
         pairs = list(zip(readable([*values, *extra]), places, strict=True))
         self._random.shuffle(pairs)
         texts, places = [text for text, _ in pairs], [place for _, place in pairs]
-        return Example(texts, places, source.is_ordinal, source.hint)
+        return Example(texts, places, source.is_ordinal, self._hint(source))
 
-    def _clipped(self, values: list[str]) -> list[str]:
-        """Cuts long words short, as data files do."""
+    def _some_values(self, source: ValueSet) -> list[str]:
+        draw, values = self._random, list(source.values)
+        if source.is_ordinal and len(values) > 3 and draw.random() < 0.06:
+            # Of a numbered scale the model sees only the worded ends, and perhaps the middle.
+            middle = [values[len(values) // 2]] if len(values) % 2 and draw.random() < 0.4 else []
+            return [values[0], *middle, values[-1]]
+        size = min(len(values), MAX_VALUES_A_PASS - 2 if source.is_ordinal else draw.randint(3, 10))
+        if size > 2 and draw.random() < 0.15:
+            size -= 1  # a column rarely shows every step of its scale
+        return [values[i] for i in sorted(draw.sample(range(len(values)), size))]
 
-        def clip(word: re.Match[str]) -> str:
-            return word[0][: self._random.randint(4, 6) if self._random.random() < 0.6 else None]
+    def _reworded(self, values: list[str], language: str) -> list[str]:
+        if any(letter.isdigit() for value in values for letter in value):
+            return values  # a number that is cut short is another number
+        for change, chance in _ENGLISH_MESS if language == "en" else _FOREIGN_MESS:
+            if self._random.random() < chance:
+                changed = change(values, self._random)
+                return changed if len(set(changed)) == len(values) else values
+        return values
 
-        clipped = [re.sub(r"[a-z]{7,}", clip, value) for value in values]
-        return clipped if len(set(clipped)) == len(values) else values
+    def _some_non_answers(self, source: ValueSet) -> list[str]:
+        draw = self._random
+        if source.non_answers and draw.random() < 0.85:
+            return list(source.non_answers[:2])
+        count = draw.choices((0, 1, 2), weights=(85, 11, 4))[0]
+        return list(dict.fromkeys(draw.sample(self._non_answers[source.language], count)))
+
+    def _hint(self, source: ValueSet) -> str | None:
+        """Both kinds of set get useless names equally often, so that a name proves nothing."""
+        draw = self._random
+        if source.hint and (source.needs_hint or draw.random() < 0.45):
+            name = restyled(source.hint, draw, keep_legible=source.needs_hint)
+            return hint_from_name(name) or (source.hint if source.needs_hint else None)
+        return hint_from_name(uninformative(draw)) if draw.random() < 0.25 else None
 
 
 def reaches_the_model(source: ValueSet) -> bool:

@@ -1,6 +1,7 @@
 """Fits the classifier that sends a set to the English or the multilingual model."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import save_file
@@ -9,11 +10,10 @@ from sklearn.linear_model import LogisticRegression
 
 from bertsort_sql.ordering.language import FEATURES, letter_features
 from bertsort_sql.ordering.readable import readable
-from bertsort_sql.ordering.shipped import LANGUAGE_WEIGHTS
 from training.corpus import ValueSet
 
 
-def fit_language(sets: Sequence[ValueSet]) -> None:
+def fit_language(sets: Sequence[ValueSet], path: Path) -> None:
     features = lil_array((len(sets), FEATURES))
     for row, source in enumerate(sets):
         found, strengths = letter_features(readable(source.values))
@@ -29,4 +29,4 @@ def fit_language(sets: Sequence[ValueSet]) -> None:
     )
     classifier.fit(rows, is_foreign)
     weights = {"weights": classifier.coef_[0], "bias": classifier.intercept_}
-    save_file({name: array.astype(np.float16) for name, array in weights.items()}, LANGUAGE_WEIGHTS)
+    save_file({name: array.astype(np.float16) for name, array in weights.items()}, path)

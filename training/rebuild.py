@@ -3,16 +3,17 @@
 import argparse
 import random
 from dataclasses import dataclass
+from itertools import cycle, islice
+from pathlib import Path
 
 import torch
 
 from bertsort_sql.ordering.head import Head, HeadShape
 from bertsort_sql.ordering.masked_model import load_model
 from bertsort_sql.ordering.model_files import find_model
-from bertsort_sql.ordering.shipped import HEADS
+from bertsort_sql.ordering.shipped import HEADS, LANGUAGE_WEIGHTS
 from training.calibrate import calibrate
 from training.corpus import ValueSet, read_sets
-from training.examples import reaches_the_model
 from training.fit_head import fit_head
 from training.fit_language import fit_language
 
@@ -21,55 +22,71 @@ SEED = 0
 
 @dataclass(frozen=True)
 class Recipe:
+    """Each epoch shows all the sets that matter most, and the next share of the others."""
+
     shape: HeadShape
     epochs: int
+    share_of_others: float
     is_multilingual: bool = False
 
     def is_for(self, source: ValueSet) -> bool:
         return (source.language != "en") == self.is_multilingual
 
-    def epoch(self, sets: list[ValueSet], draw: random.Random) -> list[ValueSet]:
-        own = [source for source in sets if self.is_for(source)]
-        if not self.is_multilingual:
-            return own
-        # There is far more English, and what it teaches carries over to other languages.
-        return own + draw.sample([s for s in sets if not self.is_for(s)], 2 * len(own))
+    def sets_by_epoch(self, sets: list[ValueSet]) -> list[list[ValueSet]]:
+        # What English teaches carries over to other languages, but not the other way.
+        usable = [s for s in sets if self.is_multilingual or self.is_for(s)]
+        main = [s for s in usable if self._matters_most(s)]
+        others = [s for s in usable if not self._matters_most(s)]
+        random.Random(SEED).shuffle(others)
+        supply, count = cycle(others), round(self.share_of_others * len(others))
+        return [[*main, *islice(supply, count)] for _ in range(self.epochs)]
+
+    def _matters_most(self, source: ValueSet) -> bool:
+        return self.is_for(source) if self.is_multilingual else "codebook" in source.file
 
 
 RECIPES = {
-    "default": Recipe(HeadShape(first_adapted_layer=6, layers=18), epochs=2),
-    "small": Recipe(HeadShape(first_adapted_layer=1, layers=6), epochs=3),
-    "multilingual": Recipe(HeadShape(first_adapted_layer=2, layers=10), 5, is_multilingual=True),
+    "default": Recipe(HeadShape(first_adapted_layer=6, layers=18), 2, share_of_others=0.75),
+    "small": Recipe(HeadShape(first_adapted_layer=1, layers=6), 3, share_of_others=0.75),
+    "multilingual": Recipe(
+        HeadShape(first_adapted_layer=2, layers=10), 3, share_of_others=0.25, is_multilingual=True
+    ),
 }
 PARTS = ["language", *RECIPES]
 
 
-def rebuild_head(preset: str, sets: list[ValueSet], precision: torch.dtype) -> None:
+def rebuild_head(preset: str, sets: list[ValueSet], precision: torch.dtype, folder: Path) -> None:
     recipe, files = RECIPES[preset], find_model(preset, offline=False)
     model = load_model(files, offline=False, device=None)
     model.network.to(precision)
     torch.manual_seed(SEED)
-    head, draw = Head(model, recipe.shape), random.Random(SEED)
-    training = [source for source in sets if not source.is_held_out]
-    fit_head(head, [recipe.epoch(training, draw) for _ in range(recipe.epochs)], SEED)
-    head.save(HEADS[files.name])  # so that a fault in calibration does not cost the training
+    head, path = Head(model, recipe.shape), folder / HEADS[files.name].name
+    fit_head(head, recipe.sets_by_epoch([s for s in sets if not s.is_held_out]), SEED)
+    head.save(path)  # so that a fault in calibration does not cost the training
     head.calibration = calibrate(head, [s for s in sets if s.is_held_out and recipe.is_for(s)])
-    head.save(HEADS[files.name])
+    head.save(path)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--float32", action="store_true", help="for processors with no bfloat16")
+    parser.add_argument("--bfloat16", action="store_true", help="faster, on processors with it")
+    parser.add_argument(
+        "--into",
+        type=Path,
+        default=LANGUAGE_WEIGHTS.parent,
+        help="a folder; by default the package",
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"no part is called {', '.join(unknown)}")
-    sets = [source for source in read_sets() if reaches_the_model(source)]
+    arguments.into.mkdir(parents=True, exist_ok=True)
+    sets, precision = read_sets(), torch.bfloat16 if arguments.bfloat16 else torch.float32
     for part in arguments.parts or PARTS:
         if part == "language":
-            fit_language(sets)
+            fit_language(sets, arguments.into / LANGUAGE_WEIGHTS.name)
         else:
-            rebuild_head(part, sets, torch.float32 if arguments.float32 else torch.bfloat16)
+            rebuild_head(part, sets, precision, arguments.into)
 
 
 if __name__ == "__main__":

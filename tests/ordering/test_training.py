@@ -1,9 +1,14 @@
+from statistics import fmean
+
 import torch
 
-from bertsort_sql.ordering.head import Head, HeadShape
+from bertsort_sql.ordering.head import MAX_VALUES_A_PASS, Head, HeadShape
 from bertsort_sql.ordering.judgement import judge
 from training.corpus import ValueSet, read_non_answers, read_sets
+from training.examples import NON_ANSWER, ExampleMaker
 from training.fit_head import fit_head
+from training.overlap import overlap
+from training.rebuild import RECIPES
 
 
 def test_every_language_of_the_corpus_has_both_kinds_and_non_answers():
@@ -22,3 +27,36 @@ def test_a_head_learns_an_order_and_keeps_it_through_a_file(small_model, tmp_pat
     head.save(tmp_path / "head.safetensors")
     before = judge(Head.load(small_model, tmp_path / "head.safetensors"), nonsense, None, "").before
     assert min(before[0, 1], before[1, 2], before[0, 2]) > 1
+
+
+def test_mess_never_merges_two_values_or_loses_a_hint_that_decides_the_order():
+    maker = ExampleMaker(seed=0)
+    for source in read_sets()[::5]:
+        example = maker.messy(source)
+        steps = sorted(place for place in example.places if place != NON_ANSWER)
+        assert steps == list(range(len(steps)))
+        assert len(set(example.texts)) == len(example.texts) <= MAX_VALUES_A_PASS
+        assert example.hint or not (source.needs_hint and source.hint)
+
+
+def test_a_column_name_is_no_sign_of_a_scale():
+    maker = ExampleMaker(seed=0)
+    examples = [maker.messy(source) for source in read_sets()[::3]]
+    ordinal, nominal = (
+        fmean(e.hint is not None for e in examples if e.is_ordinal is kind)
+        for kind in (True, False)
+    )
+    assert abs(ordinal - nominal) < 0.1
+
+
+def test_the_default_recipe_shows_every_english_set_and_no_other():
+    sets = read_sets()
+    shown = {source for epoch in RECIPES["default"].sets_by_epoch(sets) for source in epoch}
+    assert shown == {source for source in sets if source.language == "en"}
+
+
+def test_overlap_sees_through_spelling():
+    wordings = [frozenset({"low", "high", "very high"})]
+    assert overlap(["Low", "high", "vhigh"], wordings) == "equal to"
+    assert overlap(["LOW", "HIGH"], wordings) == "contained in"
+    assert overlap(["low", "middling"], wordings) is None
