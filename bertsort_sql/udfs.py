@@ -20,6 +20,8 @@ from bertsort_sql.ordering import Ordering, Sorter, SortSettings
 from bertsort_sql.ordering.interruption import listen_for_ctrl_c, until_ctrl_c
 from bertsort_sql.sql_text import identifier, literal
 
+# In the order in which a call may pass them by position.
+OPTIONS = ("method", "model", "hint")
 _RANK_TYPES = {
     "value": "VARCHAR",
     "rank": "DOUBLE",
@@ -71,12 +73,14 @@ class SqlFunctions:
                     )
 
     def add_to_connection(self, connection: duckdb.DuckDBPyConnection) -> None:
-        options, passed_on = "method := null, model := null", "method := method, model := model"
+        options = ", ".join(f"{name} := null" for name in OPTIONS)
+        passed_on = ", ".join(f"{name} := {name}" for name in OPTIONS)
         # One value past the limit is enough for the refusal, and the rest stay out of Python.
         values = f"list_sort(list_distinct(cast(items as varchar[]))[:{self._max_values + 1}])"
         call = (
             f"case when items is not null then cast(to_json({{'sorter': {self._number}, "
-            f"'values': {values}, 'method': method, 'model': model}}) as varchar) end"
+            f"'values': {values}, 'method': method, 'model': model, "
+            "'hint': cast(hint as varchar)}) as varchar) end"
         )
         group = 'list(distinct cast(item as varchar) collate "binary")'
         macros = {
@@ -98,7 +102,8 @@ def _for_each_set(calls: pa.ChunkedArray, answer: Callable[[Ordering], Any], res
     encoded = calls.combine_chunks().dictionary_encode()
     answers = []
     for call in map(json.loads, encoded.dictionary.to_pylist()):
-        ordering = _sorters[call["sorter"]].order(call["values"], call["method"], call["model"])
+        options = {name: call[name] for name in OPTIONS}
+        ordering = _sorters[call["sorter"]].order(call["values"], **options)
         answers.append(answer(ordering))
     return pa.array(answers, result).take(encoded.indices)
 

@@ -37,8 +37,10 @@ def register(spark: SparkSession, **settings: Any) -> None:
 
 
 def _for_rows(name: str, settings: str) -> Callable[..., pa.Array]:
-    def function(items: pa.Array, method: pa.Array = None, model: pa.Array = None) -> pa.Array:
-        return _call(name, settings, items, method, model)
+    def function(
+        items: pa.Array, method: pa.Array = None, model: pa.Array = None, hint: pa.Array = None
+    ) -> pa.Array:
+        return _call(name, settings, items, [method, model, hint])
 
     function.__qualname__ = name  # for Python's message about an unknown argument
     return function
@@ -46,12 +48,14 @@ def _for_rows(name: str, settings: str) -> Callable[..., pa.Array]:
 
 def _for_a_group(settings: str) -> Callable[..., list[str] | None]:
     def bert_sort_agg(
-        item: pa.Array, method: pa.Array = None, model: pa.Array = None
+        item: pa.Array, method: pa.Array = None, model: pa.Array = None, hint: pa.Array = None
     ) -> list[str] | None:
-        answers = _call("bert_sort_agg", settings, item, method, model, "group by method, model")
+        by_options = f"group by {', '.join(udfs.OPTIONS)}"
+        answers = _call("bert_sort_agg", settings, item, [method, model, hint], by_options)
         if len(answers) > 1:
             raise SettingsError(
-                "bert_sort_agg was given several methods or models in one group. "
+                "bert_sort_agg was given several methods or models, or several hints, in one "
+                "group. "
                 "Pass constants, or columns that the query groups by."
             )
         return answers[0].as_py() if len(answers) else None
@@ -63,18 +67,17 @@ def _call(
     name: str,
     settings: str,
     items: pa.Array,
-    method: pa.Array | None,
-    model: pa.Array | None,
+    options: list[pa.Array | None],
     rest: str = "",
 ) -> pa.Array:
     unset = pa.nulls(len(items), pa.string())
+    columns = {
+        option: unset if given is None else given
+        for option, given in zip(udfs.OPTIONS, options, strict=True)
+    }
+    passed_on = ", ".join(f"{option} := {option}" for option in columns)
     return select(
-        _connection(settings),
-        f"{name}(items, method := method, model := model)",
-        rest,
-        items=items,
-        method=unset if method is None else method,
-        model=unset if model is None else model,
+        _connection(settings), f"{name}(items, {passed_on})", rest, items=items, **columns
     )
 
 

@@ -72,6 +72,18 @@ def test_named_arguments_beat_the_settings(connection):
         value(connection, "bert_sort(['low', 'high'], method := 'best')")
 
 
+def test_a_hint_reaches_the_model_by_name_or_after_the_older_arguments(connection):
+    animals = "['mouse', 'dog', 'horse']"
+    plain, named, positional = (
+        value(connection, f"bert_rank({animals}{rest})[1].score")
+        for rest in ("", ", hint := 'size'", ", 'auto', 'small', 'size'")
+    )
+    assert named == positional != plain
+    assert value(connection, f"bert_rank({animals}, 'auto', 'small')[1].score") == plain
+    grouped = f"bert_sort_agg(x, hint := 'size') from unnest({animals}) as t(x)"
+    assert value(connection, grouped) == value(connection, f"bert_sort({animals}, hint := 'size')")
+
+
 def test_model_may_be_a_list(connection):
     register(connection, offline=True)
     with pytest.raises(duckdb.Error, match="Cannot load the model '/no/second'"):

@@ -71,11 +71,12 @@ def test_a_model_sorts_as_on_duckdb_and_arguments_beat_settings(spark, duck, tmp
     register(spark, model=tmp_path / "no such model", cache_dir=tmp_path / "spark_cache")
     words = "'good', 'awful', 'superb'"
     (found,) = answers(
-        spark.sql(f"""select bert_rank(array({words}), model => 'small'),
+        spark.sql(f"""select bert_rank(array({words}), model => 'small', hint => 'taste'),
             bert_rank(array({words}), method => 'paper', model => array('small'))""")
     )
     (expected,) = answers(
-        duck.sql(f"select bert_rank([{words}]), bert_rank([{words}], method := 'paper')")
+        duck.sql(f"""select bert_rank([{words}], hint := 'taste'),
+            bert_rank([{words}], method := 'paper')""")
     )
     assert [ranks[0]["method"] for ranks in found] == ["model", "paper"]
     for ours, theirs in zip(chain(*found), chain(*expected), strict=True):
@@ -86,7 +87,7 @@ def test_a_model_sorts_as_on_duckdb_and_arguments_beat_settings(spark, duck, tmp
 
 
 def test_bert_sort_agg(spark, duck):
-    query = """select shop, bert_sort_agg(size, method => 'auto'), bert_sort_agg(kg)
+    query = """select shop, bert_sort_agg(size, 'auto'), bert_sort_agg(kg, hint => 'weight')
         from (values ('a', 'XL', 10), ('a', 'S', 9), ('a', null, 9), ('a', 'M', null),
             ('b', 'S', 1), ('c', null, null)) as stock(shop, size, kg)
         group by shop order by shop"""
