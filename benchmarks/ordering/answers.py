@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from benchmarks.ordering.scales import Scale
-from bertsort_sql.ordering import Ordering, Sorter, SortSettings
+from bertsort_sql.ordering import Ordering, Sorter, SortSettings, hint_from_name
 from bertsort_sql.progress import Ticker
 
 ALPHABETICAL = "alphabetical"
@@ -21,6 +21,12 @@ class Answer:
         return self.scale.is_exact(list(self.ordering.ranks))
 
     @property
+    def is_wholly_right(self) -> bool:
+        """Exact, called ordinal, and with just the non-answers left unranked."""
+        unranked = {value for value, rank in self.ordering.ranks.items() if rank is None}
+        return self.is_exact and self.ordering.is_ordinal and unranked == set(self.scale.unranked)
+
+    @property
     def ord_acc(self) -> float:
         return self.scale.ord_acc(list(self.ordering.ranks))
 
@@ -29,8 +35,10 @@ class Answer:
         return self.scale.acc(list(self.ordering.ranks))
 
 
-def answer_all(scales: Sequence[Scale], method: str, **settings: object) -> list[Answer]:
-    """`method` is 'auto', 'paper' or 'alphabetical'. Sorters see the values and nothing else."""
+def answer_all(
+    scales: Sequence[Scale], method: str, with_names: bool = False, **settings: object
+) -> list[Answer]:
+    """`method` is 'auto', 'paper' or 'alphabetical'. Sorters see the values, and perhaps a name."""
     if method == ALPHABETICAL:
         return [Answer(scale, _alphabetical(scale.values + scale.unranked)) for scale in scales]
     sorter, ticker = Sorter(SortSettings.parse({"method": method, **settings})), Ticker(15)
@@ -39,7 +47,8 @@ def answer_all(scales: Sequence[Scale], method: str, **settings: object) -> list
         ticker.tick(f"'{method}': {done} of {len(scales)} sets")
         values = scale.values + scale.unranked
         random.Random(done).shuffle(values)
-        answers.append(Answer(scale, sorter.order(values, name=scale.id)))
+        hint = hint_from_name(scale.column) if with_names else None
+        answers.append(Answer(scale, sorter.order(values, hint=hint, name=scale.id)))
     return answers
 
 

@@ -6,12 +6,12 @@ from statistics import fmean
 
 from benchmarks.ordering.answers import Answer
 from benchmarks.ordering.scales import Scale
-from bertsort_sql.ordering.readable import readable
 from bertsort_sql.ordering.rules.codes import read_standard_codes
-from training.corpus import read_sets
+from training.overlap import corpus_wordings, overlap
 
 Measure = Callable[[Sequence[Answer]], str | None]
 
+_corpus = cache(corpus_wordings)
 _CONFIDENCE_BANDS = ((0.0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.0))
 
 
@@ -22,6 +22,14 @@ def group_of(scale: Scale) -> str:
 
 
 def measures(scales: Sequence[Scale]) -> Iterator[tuple[str, Measure]]:
+    yield "ordinal sets wholly right", _wholly_right(lambda _: True)
+    yield (
+        "of those, not in the training corpus",
+        _wholly_right(lambda a: not _is_in_corpus(a.scale)),
+    )
+    yield "wholly right among the confident", _wholly_right(lambda a: a.ordering.is_confident)
+    yield "ordinal sets marked confident", _confident
+    yield "nominal sets called ordinal", _false_alarms
     for group in sorted({group_of(scale) for scale in scales} - {"nominal"}):
         yield f"{group}: exact, Ord_Acc", _order(lambda s, group=group: group_of(s) == group)
     yield "words, not in the training corpus", _order(_is_new_wording)
@@ -29,11 +37,11 @@ def measures(scales: Sequence[Scale]) -> Iterator[tuple[str, Measure]]:
     yield "of those, outside the catalogue of codes", _order(_is_uncatalogued)
     yield "non-answers: F1", _non_answer_f1
     yield "ordinal or nominal: F1", _detection_f1
-    yield "nominal sets called ordinal", _false_alarms
-    yield "ordinal sets marked confident", _confident
     yield "exact among the confident", _exact_if_confident
-    for low, high in _CONFIDENCE_BANDS:
-        yield f"confidence {low} to {high}: mean, exact", _calibration(low, high)
+    for decider, by_rules in (("rules alone", True), ("with a model", False)):
+        for low, high in _CONFIDENCE_BANDS:
+            name = f"{decider}, confidence {low} to {high}: mean, wholly right"
+            yield name, _calibration(low, high, by_rules)
 
 
 def _order(wanted: Callable[[Scale], bool]) -> Measure:
@@ -48,18 +56,16 @@ def _order(wanted: Callable[[Scale], bool]) -> Measure:
 
 
 def _is_new_wording(scale: Scale) -> bool:
-    """No training set holds all of this set's values."""
-    values = set(readable(scale.values))
-    return group_of(scale) == "words" and not any(values <= known for known in _corpus())
+    return group_of(scale) == "words" and not _is_in_corpus(scale)
 
 
 def _is_uncatalogued(scale: Scale) -> bool:
     return scale.is_ordinal and read_standard_codes(scale.values) is None
 
 
-@cache
-def _corpus() -> list[set[str]]:
-    return [set(readable(source.values)) for source in read_sets()]
+def _is_in_corpus(scale: Scale) -> bool:
+    """Some training set holds all of this set's values."""
+    return overlap(scale.values, _corpus()) is not None
 
 
 def _non_answer_f1(answers: Sequence[Answer]) -> str | None:
@@ -85,17 +91,29 @@ def _confident(answers: Sequence[Answer]) -> str | None:
     return _share(answer.ordering.is_confident for answer in _ordinal(answers))
 
 
+def _wholly_right(wanted: Callable[[Answer], bool]) -> Measure:
+    return lambda answers: _share(a.is_wholly_right for a in _ordinal(answers) if wanted(a))
+
+
 def _exact_if_confident(answers: Sequence[Answer]) -> str | None:
     return _share(answer.is_exact for answer in _ordinal(answers) if answer.ordering.is_confident)
 
 
-def _calibration(low: float, high: float) -> Measure:
+def _calibration(low: float, high: float, by_rules: bool) -> Measure:
+    """A nominal set that is called ordinal counts against the confidence that it was given."""
+
     def measure(answers: Sequence[Answer]) -> str | None:
-        band = [a for a in _ordinal(answers) if low < a.ordering.confidence <= high]
+        band = [
+            answer
+            for answer in answers
+            if (answer.scale.is_ordinal or answer.ordering.is_ordinal)
+            and low < answer.ordering.confidence <= high
+            and (answer.ordering.model is None) == by_rules
+        ]
         if not band:
             return None
         mean = fmean(answer.ordering.confidence for answer in band)
-        return f"{mean:.1%}, {_share(answer.is_exact for answer in band)}"
+        return f"{mean:.1%}, {_share(a.scale.is_ordinal and a.is_wholly_right for a in band)}"
 
     return measure
 

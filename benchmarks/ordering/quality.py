@@ -37,8 +37,7 @@ def print_failures(answers: Sequence[Answer]) -> None:
     for answer in answers:
         scale, found = answer.scale, answer.ordering
         left_out = {value for value, rank in found.ranks.items() if rank is None}
-        is_right = answer.is_exact and left_out == set(scale.unranked)
-        if found.is_ordinal != scale.is_ordinal or (scale.is_ordinal and not is_right):
+        if not answer.is_wholly_right if scale.is_ordinal else found.is_ordinal:
             kind = "ordinal" if found.is_ordinal else "nominal"
             print(f"{scale.id} ({group_of(scale)}): {found.method}, {kind}, {found.confidence:.2f}")
             print(f"  wanted {scale.values}, unranked {scale.unranked}")
@@ -51,6 +50,7 @@ def main() -> None:
     parser.add_argument("--field", default="values", help="the key that holds the values")
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=METHODS)
     parser.add_argument("--model", help="a preset, a hub name or a folder")
+    parser.add_argument("--names", action="store_true", help="make a hint of each set's `column`")
     parser.add_argument("--paper-sample", type=int, help="give 'paper' this many sets of a kind")
     parser.add_argument(
         "--development",
@@ -69,7 +69,7 @@ def main() -> None:
     for method in arguments.methods:
         is_sampled = method == "paper" and arguments.paper_sample
         given = sample_each_group(scales, arguments.paper_sample) if is_sampled else scales
-        answers[method] = answer_all(given, method, model=arguments.model)
+        answers[method] = answer_all(given, method, arguments.names, model=arguments.model)
 
     print_scores("All sets", scales, answers)
     open_to_view = scales

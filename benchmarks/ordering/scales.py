@@ -26,6 +26,7 @@ class Scale:
     family: str = "words"
     language: str = "en"
     source: str = ""
+    column: str = ""
 
     def acceptable_orders(self) -> list[list[str]]:
         orders = [self.values] if self.directed else [self.values, self.values[::-1]]
@@ -80,6 +81,7 @@ def read_scales(path: Path, key: str = "values") -> list[Scale]:
                 family=family,
                 language=row.get("lang", "en"),
                 source=row.get("source", ""),
+                column=str(row.get("column") or ""),
             )
         )
     return scales
