@@ -10,6 +10,7 @@ from statistics import fmean
 
 import numpy as np
 
+from bertsort_sql.ordering.degree_words import HIGH_WORDS, LOW_WORDS
 from bertsort_sql.ordering.masked_model import MaskedModel, Tokens
 from bertsort_sql.ordering.order_search import probabilities
 from bertsort_sql.ordering.result import Verdict
@@ -26,18 +27,6 @@ _VALUE_TOKENS = 36
 # Nothing has measured how often this model is right, so its orders always go to review.
 _MOST_CONFIDENCE = 0.5
 _ORDINAL_GAIN = 0.8  # nats a value over shuffled orders
-
-# A likelihood can hardly tell an order from its reverse. These words can.
-_LOW_WORDS = frozenset(
-    "no not never none nothing rarely seldom hardly barely slightly little few less least low "
-    "lower lowest small short light mild minor weak poor bad worse worst below under cold slow "
-    "early young junior basic beginner disagree oppose disapprove dissatisfied unlikely".split()
-)
-_HIGH_WORDS = frozenset(
-    "yes always often all every daily lot many much more most extremely completely high higher "
-    "highest large big long heavy severe major strong good great excellent better best above "
-    "over hot fast late old senior advanced expert agree favor favour support approve".split()
-)
 
 
 class LikelihoodSort:
@@ -73,11 +62,11 @@ class LikelihoodSort:
         return Verdict(list(order), "likelihood", self._confidence, is_ordinal, score)
 
     def _rise(self, order: Order) -> float:
-        """Above zero when the low words come early and the high words late."""
+        """Above zero when low words come early. A likelihood can hardly tell up from down."""
         rise = 0.0
         for place, value in enumerate(order):
             words = set(self._texts[value].split())
-            height = -1 if words & _LOW_WORDS else 1 if words & _HIGH_WORDS else 0
+            height = -1 if words & LOW_WORDS else 1 if words & HIGH_WORDS else 0
             rise += height * (place - (len(order) - 1) / 2)
         return rise
 

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from bertsort_sql.ordering.clues import Clues, find_clues, find_missing
 from bertsort_sql.ordering.interruption import holding
 from bertsort_sql.ordering.language import guess_language
+from bertsort_sql.ordering.missing_codes import Missing
 from bertsort_sql.ordering.model_files import MULTILINGUAL_MODEL, ModelFiles, find_model
 from bertsort_sql.ordering.non_answers import find_non_answers
 from bertsort_sql.ordering.readable import readable
 from bertsort_sql.ordering.result import Verdict
-from bertsort_sql.ordering.rules import read_order
-from bertsort_sql.ordering.rules.reading import Reading
 from bertsort_sql.ordering.settings import SortSettings
 from bertsort_sql.ordering.shipped import HEADS
 from bertsort_sql.progress import warn
@@ -41,13 +41,16 @@ class Request:
 
 
 def sort_labels(labels: Sequence[str], request: Request) -> Verdict:
-    non_answers = find_non_answers(labels)
-    answers = [i for i in range(len(labels)) if i not in non_answers]
+    is_paper = request.settings.method == "paper"
+    missing = (
+        Missing(frozenset(find_non_answers(labels, "paper"))) if is_paper else find_missing(labels)
+    )
+    answers = [i for i in range(len(labels)) if i not in missing.positions]
     if len(answers) < 2:
-        return Verdict(answers, "trivial", confidence=1.0, is_ordinal=False)
-    method = _paper if request.settings.method == "paper" else _auto
-    verdict = method([labels[i] for i in answers], request)
-    return replace(verdict, order=[answers[i] for i in verdict.order])
+        return Verdict(answers, "trivial", missing.confidence, is_ordinal=False)
+    verdict = (_paper if is_paper else _auto)([labels[i] for i in answers], request)
+    confidence = min(verdict.confidence, missing.confidence)
+    return replace(verdict, order=[answers[i] for i in verdict.order], confidence=confidence)
 
 
 def _paper(labels: Sequence[str], request: Request) -> Verdict:
@@ -59,14 +62,14 @@ def _paper(labels: Sequence[str], request: Request) -> Verdict:
 
 
 def _auto(labels: Sequence[str], request: Request) -> Verdict:
-    reading = read_order(labels)
-    if reading and len(reading.order) == len(labels):
+    clues = find_clues(labels)
+    if (reading := clues.reading) and reading.settles(len(labels)):
         return Verdict(reading.order, reading.method, reading.confidence, reading.is_ordinal)
 
-    texts = readable(labels)
+    texts = readable(clues.words)
     language = guess_language(texts) if request.files.name in _ENGLISH_ONLY else "English"
     if language != "other" or not request.may_switch_model:
-        verdict = _by_model(texts, reading, request)
+        verdict = _by_model(texts, clues, request)
         # Names of people and places look foreign, and are not worth a second model's download.
         if language == "English" or (language == "unsure" and verdict.is_plainly_nominal):
             return verdict
@@ -77,19 +80,19 @@ def _auto(labels: Sequence[str], request: Request) -> Verdict:
             )
             return replace(verdict, confidence=min(verdict.confidence, _WRONG_LANGUAGE_CONFIDENCE))
     multilingual = find_model(MULTILINGUAL_MODEL, request.settings.offline)
-    return _by_model(texts, reading, replace(request, files=multilingual))
+    return _by_model(texts, clues, replace(request, files=multilingual))
 
 
-def _by_model(texts: Sequence[str], reading: Reading | None, request: Request) -> Verdict:
+def _by_model(texts: Sequence[str], clues: Clues, request: Request) -> Verdict:
     task = f"sorting {request.subject}"
     with _using(request.files, request.settings) as model:
         from bertsort_sql.ordering.head_sort import head_sort
         from bertsort_sql.ordering.likelihood_sort import LikelihoodSort
 
         if request.files.name in HEADS:
-            verdict = head_sort(model, texts, reading, request.hint, task)
+            verdict = head_sort(model, texts, clues, request.hint, task)
         else:
-            verdict = LikelihoodSort(model, texts, request.hint, task).run(reading)
+            verdict = LikelihoodSort(model, texts, request.hint, task).run(clues.as_one_reading())
     return _credited(verdict, request.files)
 
 

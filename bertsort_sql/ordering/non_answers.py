@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bertsort_sql.ordering.rules.numerals import fold
+from bertsort_sql.ordering.rules.folding import fold
 
 _ASKED = r"(?:answer|say|tell|respond|disclose|state|specify|comment|share)"
 _PLAIN = re.compile(
@@ -41,6 +41,27 @@ _PLAIN = re.compile(
         )
     )
 )
+# The method 'paper' keeps its answers, so what is learnt later goes here.
+_FURTHER = re.compile(
+    "|".join(
+        (
+            r"(?:does ?n ?o?t|do not) know(?: the answer)?|(?:i have )?no idea|dk ?(?:rf|ref|ns)",
+            r"inap|niu|(?:valid|legitimate|logical) skip|(?:system|user) missing|sysmis",
+            r"not (?:listed|interviewed|administered|reached|coded|entered|selected|obtained)",
+            r"(?:no|missing|insufficient|invalid) (?:interview|answer|response|entry|information)",
+            r"(?:data|value|answer|information) (?:missing|not available|unavailable|withheld)",
+            r"(?:invalid|multiple) (?:answers?|responses?)|implausible value|out of range",
+            r"(?:would )?(?:prefer|rather) not to|declined? to self identify|undisclosed",
+            r"(?:do ?n ?o?t|did ?n ?o?t) understand(?: the)? question|hard to say|div 0",
+            r"no sabe no (?:contesta|responde)|no (?:consta|recuerda|informado|especificado)",
+            r"sem (?:resposta|informacao|declaracao)|ignorado|nao declarado|em branco",
+            r"trifft nicht zu|(?:angabe )?verweigert|nicht (?:erhoben|zutreffend|gefragt)",
+            r"(?:je )?(?:ne souhaite|prefere ne) pas repondre|non (?:declare|indicato|dichiarato)",
+            r"wil (?:ik )?niet zeggen|niet van toepassing|ved ikke|vet ikke|en osaa sanoa",
+            r"trudno powiedziec|odmowa(?: odpowiedzi)?|nie dotyczy|отказ(?: от ответа)?",
+        )
+    )
+)
 # These are steps on a scale whose other values use the same idea: "not sure", "quite sure".
 _UNLESS_ECHOED = {
     re.compile(marker): re.compile(echo)
@@ -60,7 +81,8 @@ _UNLESS_ECHOED = {
 }
 
 
-def find_non_answers(labels: Sequence[str]) -> set[int]:
+def find_non_answers(labels: Sequence[str], method: str = "auto") -> set[int]:
+    markers = [_PLAIN] if method == "paper" else [_PLAIN, _FURTHER]
     texts = [fold(label) for label in labels]
     # Among codes of countries or elements, "NA" and "DK" are two more.
     codes = {i for i, text in enumerate(texts) if re.fullmatch("[a-z]{2}", text)}
@@ -70,9 +92,18 @@ def find_non_answers(labels: Sequence[str]) -> set[int]:
         if is_code_list and i in codes:
             continue
         others = " ".join(texts[:i] + texts[i + 1 :])
-        if _is_placeholder(label, labels) or _says_no_answer(label, others):
+        if _is_placeholder(label, labels) or _says_no_answer(label, others, markers):
             found.add(i)
-    return found
+    if method == "paper":
+        return found
+    answers = [text for i, text in enumerate(texts) if i not in found]
+    return {i for i in found if not _is_bottom_step(texts[i], answers)}
+
+
+def _is_bottom_step(text: str, answers: list[str]) -> bool:
+    """As "does not apply" may be, beside "partly applies" and "fully applies"."""
+    negated = re.fullmatch(r"[\w. ]*?\b(?:no|not|nicht) (\w+)", text)
+    return bool(negated and sum(bool(re.search(rf"\b{negated[1][:4]}", a)) for a in answers) > 1)
 
 
 def _is_placeholder(label: str, labels: Sequence[str]) -> bool:
@@ -82,20 +113,20 @@ def _is_placeholder(label: str, labels: Sequence[str]) -> bool:
     return not label.strip("?._–—… ")
 
 
-def _says_no_answer(label: str, others: str) -> bool:
+def _says_no_answer(label: str, others: str, markers: list[re.Pattern[str]]) -> bool:
     text = fold(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", label))
     # Survey files add a code before the words, and a remark such as "(volunteered)" after them.
     text = re.sub(r"^\(?-?\d+\)?[ .:=-]+(?=[^\W\d]{2})|(?<=\w) ?[(\[].*", "", text)
-    if _is_marker(text, others):
+    if _is_marker(text, others, markers):
         return True
     parts = [part for part in re.split(r"[/,;]| or | - ", text) if part.strip()]
     # "Don't know / refused" is a non-answer. "Neutral / don't know" may be the middle of a scale.
-    return len(parts) > 1 and all(_is_marker(part, others) for part in parts)
+    return len(parts) > 1 and all(_is_marker(part, others, markers) for part in parts)
 
 
-def _is_marker(text: str, others: str) -> bool:
+def _is_marker(text: str, others: str, markers: list[re.Pattern[str]]) -> bool:
     words = " ".join(re.sub(r"[\W_]", " ", re.sub(r"['`´]", "", text)).split())
-    if _PLAIN.fullmatch(words):
+    if any(marker.fullmatch(words) for marker in markers):
         return True
     return any(
         marker.fullmatch(words) and not echo.search(others)

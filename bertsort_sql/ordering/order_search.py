@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 
+CERTAIN = 1e3  # a logit that no sum of the head's can outweigh
 _BEAM = 128  # enough to try every order of five values
 
 
@@ -33,6 +34,22 @@ def likeliest_orders(before: Array, adjacent: Array) -> tuple[list[list[int]], A
         unplaced = unplaced[prefix]
         unplaced[np.arange(len(value)), value] = False
     return orders.tolist(), scores
+
+
+def score_of(order: list[int], before: Array, adjacent: Array) -> float:
+    """What `likeliest_orders` would give this order."""
+    agreement = -np.logaddexp(0.0, -before[np.ix_(order, order)])
+    return float(np.triu(agreement, 1).sum() + adjacent[order[:-1], order[1:]].sum())
+
+
+def ascending_signs(count: int) -> Array:
+    """1 at [i, j] where i comes before j, and -1 where it comes after."""
+    steps = np.arange(count, dtype=float)
+    return np.sign(steps[None] - steps[:, None])
+
+
+def sigmoid(logit: float) -> float:
+    return float(np.exp(-np.logaddexp(0.0, -logit)))
 
 
 def probabilities(scores: Array) -> Array:

@@ -27,7 +27,7 @@ def likely_typos(values: Iterable[str]) -> dict[str, str]:
     words = {key: key.split() for key in counts}
     uses = Counter(word for found in words.values() for word in found)
 
-    typos = {}
+    typos: dict[str, str] = {}
     for first, second in combinations(counts, 2):
         if len(words[first]) != len(words[second]):
             continue

@@ -31,6 +31,7 @@ def test_plain_non_answers(marker):
         ["not sure", "fairly sure", "very sure"],
         ["unknown", "little known", "well known"],
         ["crime not reported", "reported late", "reported at once"],
+        ["does not apply", "partly applies", "fully applies"],
         ["-", "+", "++"],
         ["DE", "DK", "NA", "NO"],
         ["disagree", "neutral / don't know", "agree"],
@@ -51,6 +52,11 @@ def test_steps_that_only_look_like_non_answers(values):
 )
 def test_labels_become_plain_words(labels, texts):
     assert readable(labels) == texts
+
+
+def test_the_papers_method_keeps_its_shorter_list():
+    values = ["low", "high", "Does not know"]
+    assert (find_non_answers(values), find_non_answers(values, "paper")) == ({2}, set())
 
 
 def test_english_is_told_from_other_languages():

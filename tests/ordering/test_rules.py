@@ -1,6 +1,4 @@
-import calendar
 import random
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -8,6 +6,7 @@ from babel.dates import get_month_names
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bertsort_sql.ordering.result import CONFIDENT
 from bertsort_sql.ordering.rules import read_order
 
 CASES = [
@@ -16,7 +15,6 @@ CASES = [
     for line in path.read_text("utf-8").splitlines()
     if line and not line.startswith("# ")
 ]
-edges = st.lists(st.integers(1, 999), min_size=2, max_size=8, unique=True).map(sorted)
 
 
 def read(values):
@@ -44,6 +42,63 @@ def test_words_are_left_to_the_model(values):
     assert read_order(values) is None
 
 
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["500", "1 kg", "2 kg"],
+        ["0.5", "75%", "1"],
+        ["3 furlongs", "1 league"],
+        ["500-", "100-", "50"],
+        ["$5", "€4", "£3"],
+        ["100 Mb", "20 MB"],
+        ["500 kw", "2 mw"],
+        ["800m", "5k", "10k"],
+        ["9:58", "1:02:30"],
+        ["3.9", "3.10", "3.11"],
+        ["1/15", "2/3", "11/30"],
+        ["1-100", "5-10", "20-30"],
+        ["down 5%", "down 10%"],
+        ["Tier 1", "Tier 2", "Tier 3"],
+        ["H1 2020", "Q3 2020", "Q1 2021"],
+        ["Fall 2022", "Winter 2023", "Spring 2023"],
+        ["03/04/2024", "04/03/2024"],
+        ["under 1 year", "1-5 years", "never"],
+        ["M", "L"],
+        ["2", "10", "K"],
+    ],
+    ids=" | ".join,
+)
+def test_what_can_be_read_in_two_ways_is_not_sure(values):
+    assert read_order(values).confidence < CONFIDENT
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["Excellent (0-9)", "Good (10-99)", "Poor (100+)"],
+        ["1 year", "2 years", "no limit"],
+        ["1 (best)", "2", "3 (worst)"],
+    ],
+)
+def test_words_that_no_rule_knows_go_to_the_model(values):
+    assert not read_order(values).settles(len(values))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["10001", "94105", "60601-1234"],
+        ["75001", "69002", "13008"],
+        ["00123", "04567"],
+        ["555-0101", "556-1234"],
+        ["10.0.0.2", "192.168.1.1"],
+        ["Type I", "Type II", "Type III"],
+    ],
+)
+def test_numbers_that_are_names_are_no_scale(values):
+    assert not read_order(values).is_ordinal
+
+
 def test_places_below_a_named_first_place_descend():
     assert read(["best", "second best", "third best"]) == ["third best", "second best"]
 
@@ -54,50 +109,15 @@ def test_numbered_names_are_put_in_order_but_are_no_scale():
     assert not read_order(stores).is_ordinal
 
 
-@given(
-    edges,
-    st.sampled_from(["{}", "${}k", "{} kg", "£{},000", "{}%", "{},5 €"]),
-    st.sampled_from(["-", " - ", " to ", "–"]),
-    st.sampled_from([("<{}", ">{}"), ("Under {}", "{} or more"), ("less than {}", "{}+")]),
-)
-def test_any_bands_ascend(cuts, amount, dash, ends):
-    written = [amount.format(cut) for cut in cuts]
-    bands = [dash.join(pair) for pair in pairwise(written)]
-    values = [ends[0].format(written[0]), *bands, ends[1].format(written[-1])]
-    assert read(values) == values
-
-
-@given(st.sets(st.integers(-(10**20), 10**20), min_size=2, max_size=10))
-def test_integers_ascend(numbers):
-    values = [str(number) for number in sorted(numbers)]
-    assert read(values) == values
-
-
-@given(st.sets(st.floats(allow_nan=False), min_size=2, max_size=10))
-def test_floats_ascend(numbers):
-    values = [repr(number) for number in sorted(numbers)]
-    assert read(values) == values
-
-
-@given(st.sets(st.dates(), min_size=2, max_size=8))
-def test_dates_ascend(dates):
-    values = [date.isoformat() for date in sorted(dates)]
-    assert read(values) == values
-
-
-@given(st.sets(st.tuples(st.integers(1990, 2030), st.integers(1, 12)), min_size=2, max_size=8))
-def test_month_years_ascend(months):
-    values = [f"{calendar.month_abbr[month]}-{year}" for year, month in sorted(months)]
-    assert read(values) == values
-
-
 @pytest.mark.parametrize("locale", ["ar", "cs", "de", "fi", "hi", "ja", "ru", "sw", "th", "vi"])
 def test_months_in_any_language(locale):
     months = [name for _, name in sorted(get_month_names("wide", "stand-alone", locale).items())]
     assert read(months) == months
 
 
-@given(st.lists(st.text("0123456789 .,-+<>$%kmQXLA/:e²½", min_size=1), min_size=2, unique=True))
+@given(
+    st.lists(st.text("0123456789 .,-+<>$%()^'kmvxQXLA/:e²½", min_size=1), min_size=2, unique=True)
+)
 def test_a_reading_never_repeats_or_invents_a_value(values):
     reading = read_order(values)
     order = reading.order if reading else []

@@ -1,40 +1,72 @@
-"""Reads how much one label stands for: "under $5k", "1-2 yr", "twice a week", "6-9pm"."""
+"""Reads how much one label stands for: "under $5k", "1-2 yr", "twice a week", "6-9pm".
+
+Every token is either used, or listed in `Amount.unread`.
+"""
 
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from bertsort_sql.ordering.rules import vocabulary as words
-from bertsort_sql.ordering.rules.numerals import Number, Token
-from bertsort_sql.ordering.rules.vocabulary import Unit
+from bertsort_sql.ordering.rules.notation import Notation
+from bertsort_sql.ordering.rules.number_words import Number, Token
+from bertsort_sql.ordering.rules.periods import split_off_period
+from bertsort_sql.ordering.rules.units import DAY, UNITS, Unit
 
 # Where an open end sits beside its own number: "< 5", "≤ 5", "5", "≥ 5", "> 5".
-_SIDES = {"<": -2, "≤": -1, "≥": 1, ">": 2}
-_CURRENCIES = frozenset("$€£¥₹")
+SIDES = {"<": -2, "≤": -1, "≥": 1, ">": 2}
 _CLOCK_WORDS = {"noon": 12.0, "midday": 12.0, "midnight": 0.0}
-_IMPLY_ONE = frozenset({"a", "an", "last", "past", "every", "un", "une", "una", "einem", "einer"})
+_MARKS = frozenset({"am", "pm", "bc", "bce"})
+_COMMON_ERA = frozenset({"ad", "ce"})
+_IMPLY_ONE = frozenset({"a", "an", "last", "past", "every", *SIDES})
+_NUMBER = Unit("number", 1.0)
+_CLOCK = Unit("clock", 1.0)
 
 
 @dataclass(frozen=True)
 class Amount:
     ends: tuple[float, ...]  # one number, or the ends of a range, in the dimension's base unit
-    side: int
-    dimension: str
-    scale: float  # what the label's unit multiplied its numbers by
-    other_words: frozenset[str]
-    currencies: frozenset[str]
-    is_spelled: bool
-    is_ordinal: bool
-    starts_with_digits: bool
+    side: int = 0
+    dimension: str = "number"
+    scale: float = 1.0  # what the label's unit multiplied its numbers by
+    step: float = 1.0  # the size of a 1 in its last number
+    unread: frozenset[str] = frozenset()
+    leading: frozenset[str] = frozenset()  # those of `unread` that come before the number
+    remarks: frozenset[str] = frozenset()  # words in or around brackets, apart from the amount
+    echo: "Amount | None" = None  # a second amount, in brackets
+    currencies: frozenset[str] = frozenset()
+    is_spelled: bool = False
+    is_ordinal: bool = False
+    looks_back: bool = False  # "2 days ago", "in the last year"
+    is_loose: bool = False  # two numbers that nothing joins into a range
+    starts_with_digits: bool = False
 
     @property
     def key(self) -> tuple[float, int]:
         # A stretch of the day may run past midnight, so it goes by its start.
         place = self.ends[0] if self.dimension == "clock" else fmean(self.ends)
-        return float(f"{place:.15g}"), self.side
+        return _rounded(place), self.side
+
+    @property
+    def low(self) -> float:
+        return _rounded(min(self.ends))
+
+    @property
+    def high(self) -> float:
+        return _rounded(max(self.ends))
 
     @property
     def is_span(self) -> bool:
         return len(self.ends) > 1 or self.side != 0
+
+    def times(self, factor: float) -> "Amount":
+        ends = tuple(end * factor for end in self.ends)
+        if factor < 0:
+            return replace(self, ends=ends[::-1], side=-self.side)
+        return replace(self, ends=ends, step=self.step * factor, scale=self.scale * factor)
+
+
+def _rounded(number: float) -> float:
+    return float(f"{number:.15g}")
 
 
 @dataclass
@@ -45,103 +77,86 @@ class _Term:
     multiplier: float | None = None
     unit: Unit | None = None
     marks: list[str] = field(default_factory=list)  # am, pm, bc
+    before: list[str] = field(default_factory=list)  # the words since the last term
 
 
-def read_amount(tokens: list[Token], m_means: Unit | float) -> Amount | None:
-    """`m_means` says whether "m" is metres, minutes, months or millions in this set."""
-    counted, period = _split_off_period(tokens)
-    terms, rest = _read_terms(counted, m_means)
+def read_amount(tokens: list[Token], notation: Notation) -> Amount | None:
+    counted, period = split_off_period(tokens, notation)
+    terms, after = _read_terms(counted, notation)
     if len(terms) > 2 or (not terms and period is None):
         return None
-    ends, unit = _in_base_units(terms or [_Term(Number(1.0))])
-    dimension, scale = unit
-    if period is not None:
-        # "Two days a week" counts occasions, like "twice a week".
-        if unit == words.UNITS["day"]:
-            dimension, period = "number", period * words.DAY
-        ends, dimension, scale = [end / period for end in ends], f"{dimension} rate", scale / period
-    signs = [_SIDES[word] for word in rest if word in _SIDES]
-    return Amount(
+    is_spelled = all(term.number.is_spelled for term in terms)
+    terms = terms or [_Term(Number(1.0))]
+    ends, unit = _in_base_units(terms)
+    rest = [word for term in terms for word in term.before] + after
+    signs = [word for word in rest if word in SIDES]
+    unread = {word for word in rest if word not in words.FILLER} - words.CURRENCIES.keys()
+    unread -= {*SIDES, *_COMMON_ERA} | ({"for", "per"} if period else set())
+    if len(terms) == 1:
+        unread |= set(signs[1:])
+        # A dash that joins nothing may be a minus: "500-", "level-1".
+        unread |= {"-"} if after[-1:] == ["-"] or terms[0].before[-1:] == ["-"] else set()
+    backwards = (unread & words.AGO) | words.LAST.intersection(terms[0].before)
+    backwards = backwards if unit.dimension == "time" and period is None else set()
+    unread -= backwards
+    is_hidden_rate = terms[0].before.count("a") > 1  # "a book a week"
+    joiners = set(terms[-1].before)
+    amount = Amount(
         ends=tuple(ends),
-        side=_side(signs),
-        dimension=dimension,
-        scale=scale,
-        other_words=frozenset(w for w in rest if w.isalpha() and w not in words.FILLER),
-        currencies=_CURRENCIES.intersection(rest),
-        is_spelled=all(term.number.is_spelled for term in terms),
+        side=SIDES[signs[0]] if signs and len(terms) == 1 else 0,
+        dimension=unit.dimension,
+        scale=unit.size,
+        step=unit.size * (terms[-1].multiplier or 1.0),
+        unread=frozenset(unread),
+        leading=frozenset(unread.intersection(terms[0].before)),
+        currencies=frozenset(words.CURRENCIES[w] for w in rest if w in words.CURRENCIES),
+        is_spelled=is_spelled,
         is_ordinal=any(term.number.is_ordinal for term in terms),
+        looks_back=bool(backwards),
+        is_loose=not _is_range(terms, joiners) if len(terms) == 2 else is_hidden_rate,
         starts_with_digits=isinstance(tokens[0], Number) and not tokens[0].is_spelled,
     )
+    if period is None:
+        return amount
+    if unit == UNITS["day"]:  # "two days a week" counts occasions, like "twice a week"
+        amount = replace(amount.times(1 / DAY), dimension="number")
+    return replace(amount.times(1 / period), dimension=f"{amount.dimension} rate")
 
 
-def _side(signs: list[int]) -> int:
-    """Bounds on both sides make a range, which leans neither way."""
-    return signs[0] if signs and min(signs) * max(signs) > 0 else 0
+def _is_range(terms: list[_Term], joiners: set[str]) -> bool:
+    dimensions = {term.unit.dimension for term in terms if term.unit}
+    return len(dimensions) < 2 and bool(joiners & {*words.RANGE_WORDS, *SIDES})
 
 
-def _unit(token: Token | None) -> Unit | None:
-    if not isinstance(token, str):
-        return None
-    singular = token.removesuffix("s") if len(token) > 2 else token
-    return words.UNITS.get(token) or words.UNITS.get(singular)
-
-
-def _split_off_period(tokens: list[Token]) -> tuple[list[Token], float | None]:
-    """Parts "3 times every 2 weeks" into "3 times" and the length of two weeks."""
-    for start, token in enumerate(tokens):
-        before = tokens[:start]
-        if isinstance(token, str) and token in words.PERIODS:
-            return before + tokens[start + 1 :], words.PERIODS[token]
-        numbers = [t for t in before if isinstance(t, Number)]
-        # The "a" of "half a day", "1 day to a week" and "de 2 a 5 años" starts no period.
-        has_count = bool(numbers) and before[-1] not in ("to", "and", "or", "of", "than", *_SIDES)
-        is_fraction = has_count and before[-1] == numbers[-1] and numbers[-1].value < 1
-        has_unit_next = any(map(_unit, tokens[start + 1 : start + 2]))
-        opens = (
-            token in ("every", "each", "per")
-            or (token in words.PER and has_count and has_unit_next and not is_fraction)
-            or (token in words.TIMES and has_count)
-        )
-        if opens and (found := _period_at(tokens[start + 1 :])):
-            period, length = found
-            return before + tokens[start + 1 + length :], period
-    return tokens, None
-
-
-def _period_at(tokens: list[Token]) -> tuple[float, int] | None:
-    """The length of time that the tokens start with, and how many tokens say so."""
-    counts: list[float] = []
-    for i, token in enumerate(tokens):
-        if (unit := _unit(token)) and unit.dimension == "time":
-            period = fmean(counts or [1.0]) * unit.size
-            return (period, i + 1) if period > 0 else None
-        if isinstance(token, Number):
-            counts.append(token.value)
-        elif token == "other":
-            counts.append(2.0)
-        elif token == "or" and counts:  # "every two or three days", but not "once or twice"
-            continue
-        elif token not in words.PER and token not in ("in", "the", "la", "of", "im", "to"):
-            break
-    return None
-
-
-def _read_terms(tokens: list[Token], m_means: Unit | float) -> tuple[list[_Term], list[str]]:
+def _read_terms(tokens: list[Token], notation: Notation) -> tuple[list[_Term], list[str]]:
+    """The terms, and the words after the last."""
     terms: list[_Term] = []
     rest: list[str] = []
     open_term: _Term | None = None  # the one that the next word may still scale
-    previous: Token | None = None
-    for token in tokens:
-        meaning = m_means if token == "m" else words.MULTIPLIERS.get(str(token)) or _unit(token)
+
+    def start_term(number: Number) -> _Term:
+        terms.append(_Term(number, before=rest.copy()))
+        rest.clear()
+        return terms[-1]
+
+    for at, token in enumerate(tokens):
         if isinstance(token, Number):
-            terms.append(open_term := _Term(token))
-        elif token in _CLOCK_WORDS:
-            terms.append(_Term(Number(_CLOCK_WORDS[token]), marks=["clock"]))
-        elif token in ("am", "pm", "bc", "bce") and terms:
+            open_term = start_term(token)
+            continue
+        meaning = notation.meaning(token)
+        if token == "in" and _is_preposition(tokens[at + 1 :]):
+            meaning = None
+        implies_one = at > 0 and len(token) > 2 and tokens[at - 1] in _IMPLY_ONE
+        if implies_one and terms and tokens[at - 1] in words.LAST:  # "5 hours last week"
+            implies_one = False
+        if token in _CLOCK_WORDS:
+            if open_term and open_term.number.value == 12:  # "12 noon"
+                rest += terms.pop().before
+            start_term(Number(_CLOCK_WORDS[token])).marks.append(token)
+        elif token in _MARKS and terms:
             terms[-1].marks.append(token)
-        elif meaning and (open_term or (len(token) > 2 and previous in (*_IMPLY_ONE, *_SIDES))):
-            if open_term is None:
-                terms.append(open_term := _Term(Number(1.0, is_spelled=True)))
+        elif meaning and (open_term or implies_one):
+            open_term = open_term or start_term(Number(1.0, is_spelled=True))
             if not isinstance(meaning, Unit):
                 open_term.multiplier = (open_term.multiplier or 1.0) * meaning
             elif open_term.number.is_ordinal:  # "2nd year" is a place, not a length of time
@@ -151,10 +166,17 @@ def _read_terms(tokens: list[Token], m_means: Unit | float) -> tuple[list[_Term]
                 _join_compound(terms)
         else:
             rest.append(token)
-            if token not in (*_SIDES, "a", "an", "of"):  # "5+ years", "half an hour"
+            if token not in (*SIDES, "a", "an", "of", "de", "-"):  # "5+ years", "half an hour"
                 open_term = None
-        previous = token
+    if len(terms) > 1 and terms[-2].unit == UNITS["foot"] and not terms[-1].unit:
+        terms[-1].unit = None if terms[-1].before else UNITS["inch"]  # 5'11
+        _join_compound(terms)
     return terms, rest
+
+
+def _is_preposition(following: list[Token]) -> bool:
+    """Inches end a label, or its first half. "3 in total" goes on."""
+    return bool(following) and following[0] not in {*words.RANGE_WORDS, *SIDES, "."}
 
 
 def _join_compound(terms: list[_Term]) -> None:
@@ -165,39 +187,45 @@ def _join_compound(terms: list[_Term]) -> None:
     if not (first.unit and second.unit and first.unit.dimension == second.unit.dimension):
         return
     remainder = second.number.value * second.unit.size / first.unit.size
-    if remainder < 1 and second.unit.size < first.unit.size:
-        first.number = replace(first.number, value=first.number.value + remainder)
+    is_joined = set(second.before) <= {"and", ",", "-", "y", "e", "et", "und"}
+    if is_joined and remainder < 1 and second.unit.size < first.unit.size:
+        whole = first.number.value
+        first.number = replace(
+            first.number, value=whole + (remainder if whole >= 0 else -remainder)
+        )
         terms.pop()
 
 
 def _in_base_units(terms: list[_Term]) -> tuple[list[float], Unit]:
     """The ends in base units. The first end borrows what only the last one states."""
     first, last = terms[0], terms[-1]
-    if any(mark in ("am", "pm", "clock") for term in terms for mark in term.marks):
-        return _hours(terms), Unit("clock", 1.0)
-    if first.multiplier is None and first.number.value < last.number.value:
+    marks = {mark for term in terms for mark in term.marks}
+    if marks - {"bc", "bce"} or (first.number.is_clock and not last.unit):
+        return _hours(terms), _CLOCK
+    stands_alone = first.unit or "units" in last.before
+    if first.multiplier is None and not stands_alone and first.number.value < last.number.value:
         first.multiplier = last.multiplier
     first.unit = first.unit or last.unit
     last.unit = last.unit or first.unit
-    ends = [
-        term.number.value
-        * (term.multiplier or 1.0)
-        * (term.unit.size if term.unit else 1.0)
-        * (-1.0 if term.marks or last.marks else 1.0)
-        for term in terms
-    ]
+    ends = []
+    for term in terms:
+        _, size, offset = term.unit or _NUMBER
+        end = term.number.value * (term.multiplier or 1.0) * size + offset
+        ends.append(-end if term.marks or last.marks else end)
     # "1990-94" ends in 1994.
-    if len(ends) == 2 and 1000 <= ends[0] < 2200 and ends[1] < 100:
+    if len(ends) == 2 and 1000 <= ends[0] < 2200 and 0 <= ends[1] < 100:
         ends[1] = ends[0] + (ends[1] - ends[0]) % 100
-    return ends, last.unit or Unit("number", 1.0)
+    return ends, last.unit or _NUMBER
 
 
 def _hours(terms: list[_Term]) -> list[float]:
     hours = []
     for term in terms:
-        marks = term.marks or terms[-1].marks
+        marks = {"am", "pm"}.intersection(term.marks or terms[-1].marks)
         hour = term.number.value
-        hours.append(hour if "clock" in marks else hour % 12 + (12 if "pm" in marks else 0))
-    if not terms[0].marks and hours[0] > hours[-1] >= 12:  # "9-12pm" starts in the morning
-        hours[0] -= 12
+        hours.append(hour % 12 + 12 * ("pm" in marks) if marks else hour)
+    if not terms[0].marks and terms[-1].marks and hours[0] > hours[-1]:
+        hours[0] += -12 if hours[0] >= 12 else 12  # "9-12pm" starts in the morning
+    if hours[-1] < hours[0]:
+        hours[-1] += 24
     return hours

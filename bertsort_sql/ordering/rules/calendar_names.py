@@ -6,7 +6,7 @@ from functools import cache
 
 from babel import Locale, localedata
 
-from bertsort_sql.ordering.rules.numerals import fold
+from bertsort_sql.ordering.rules.folding import fold
 
 _SEASONS = (
     "spring summer autumn/fall winter",
@@ -26,6 +26,7 @@ _SHORTEST_CUT = {"month": 3, "weekday": 2}
 class Cycle:
     kind: str
     places: Mapping[str, int]  # each name, folded and without dots, and its place
+    is_foreign: bool = False
 
 
 def plain(text: str) -> str:
@@ -68,7 +69,7 @@ def _cycles_of(language: str) -> list[Cycle]:
                 for place, name in table[context][width].items():
                     meanings.setdefault(plain(name), set()).add(place)
         places = {name: min(found) for name, found in meanings.items() if len(found) == 1}
-        cycles.append(Cycle(kind, _shortened(places, kind, language) | places))
+        cycles.append(Cycle(kind, _shortened(places, kind, language) | places, language != "en"))
     return cycles
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from bertsort_sql.ordering.rules.calendar_names import Cycle, english_cycles, other_cycles, plain
-from bertsort_sql.ordering.rules.numerals import fold
-from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, Reading, has_ties, in_key_order
+from bertsort_sql.ordering.rules.fiscal import full_year, read_parts_of_years
+from bertsort_sql.ordering.rules.folding import fold
+from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, Reading, by_keys, in_key_order
 
 Key = tuple[float, ...]
 
@@ -13,9 +14,6 @@ _PHASES = {"early": 5, "mid": 15, "middle": 15, "late": 25, "end": 28}
 _JOINERS = frozenset({"to", "of", "de", "del", "st", "nd", "rd", "th", "г"})
 _PIECES = re.compile(r"\d+|[^\d\s,/'()-]+")
 
-_YEAR = r"(?:fy|cy)? ?'?(?P<year>\d{4}|\d\d)"
-_PART = r"(?P<part>(?:q|qtr|quarter|h|t|w|wk|week|m|p) ?\d\d?|\d[qht])"
-_YEAR_PARTS = [re.compile(rf"{a}[-/ ,]*{b}") for a, b in ((_YEAR, _PART), (_PART, _YEAR))]
 _TIME = r"(?:[ t](\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?z?)?"
 _YEAR_FIRST = re.compile(
     rf"(\d{{4}})[-/.年년] ?(\d\d?)(?:[-/.月월] ?(\d\d?)[日일]?|[月월])?{_TIME}"
@@ -28,7 +26,7 @@ def read_calendar(labels: Sequence[str]) -> Reading | None:
     texts = [plain(label) for label in labels]
     readings = [
         _read_numeric_dates([fold(label) for label in labels]),
-        _read_parts_of_years(texts),
+        read_parts_of_years(texts),
         _read_decades(labels),
         *(_read_names(texts, cycle) for cycle in english_cycles()),
     ]
@@ -48,19 +46,14 @@ def read_calendar(labels: Sequence[str]) -> Reading | None:
 
 
 def _reading(keys: dict[int, Key], is_clear: bool = True) -> Reading | None:
-    confidence = CLEAR if is_clear and not has_ties(keys) else AMBIGUOUS
-    return Reading(in_key_order(keys), "calendar", confidence) if len(keys) > 1 else None
-
-
-def _full_year(year: int) -> int:
-    """Two digits mean 1969 to 2068, as in POSIX."""
-    return year if year > 99 else year + (1900 if year >= 69 else 2000)
+    return by_keys(keys, "calendar", CLEAR if is_clear else AMBIGUOUS) if len(keys) > 1 else None
 
 
 def _read_numeric_dates(texts: Sequence[str]) -> Reading | None:
     keys: dict[int, Key] = {}
     day_first: dict[int, Key] = {}
     month_first: dict[int, Key] = {}
+    year_first: dict[int, Key] = {}
     for i, text in enumerate(texts):
         if date := _YEAR_FIRST.fullmatch(text):
             if not re.fullmatch(r"\d+\.\d+", text):  # a decimal number
@@ -72,28 +65,27 @@ def _read_numeric_dates(texts: Sequence[str]) -> Reading | None:
             if mark == "." and len(first + second + year) < 6:
                 continue  # a version, such as 1.2.10
             clock = [int(part or 0) for part in time]
-            day_first[i] = (_full_year(int(year)), int(second), int(first), *clock)
-            month_first[i] = (_full_year(int(year)), int(first), int(second), *clock)
+            day_first[i] = (full_year(int(year)), int(second), int(first), *clock)
+            month_first[i] = (full_year(int(year)), int(first), int(second), *clock)
+            if len(first) == len(second) == len(year) == 2:
+                year_first[i] = (full_year(int(first)), int(second), int(year), *clock)
+    candidates = [month_first, day_first]
+    # "21-03-09" may start with its year, if the years then lie closer together.
+    if year_first.keys() == day_first.keys() and _years_in(year_first) < _years_in(day_first):
+        candidates.append(year_first)
     possible = [
         found
-        for found in (keys | month_first, keys | day_first)
+        for found in (keys | candidate for candidate in candidates)
         if all(1 <= month <= 12 and day <= 31 for _, month, day, *_ in found.values())
     ]
     if not possible:
         return None
-    return _reading(possible[0], in_key_order(possible[0]) == in_key_order(possible[-1]))
+    return _reading(possible[0], len({tuple(in_key_order(found)) for found in possible}) == 1)
 
 
-def _read_parts_of_years(texts: Sequence[str]) -> Reading | None:
-    """Quarters, halves and weeks: "Q3 2020", "FY21 H1", "1Q22", "2020-W07"."""
-    keys: dict[int, Key] = {}
-    for i, text in enumerate(texts):
-        for pattern in _YEAR_PARTS:
-            found = pattern.fullmatch(text)
-            # "Week 100" is not week 1 of the year 00.
-            if found and not re.fullmatch(r"\D+\d+", text):
-                keys[i] = (_full_year(int(found["year"])), int(re.sub(r"\D", "", found["part"])))
-    return _reading(keys)
+def _years_in(dates: dict[int, Key]) -> float:
+    years = [date[0] for date in dates.values()]
+    return max(years, default=0) - min(years, default=0)
 
 
 def _read_decades(labels: Sequence[str]) -> Reading | None:
@@ -107,25 +99,52 @@ def _read_decades(labels: Sequence[str]) -> Reading | None:
 
 def _read_names(texts: Sequence[str], cycle: Cycle) -> Reading | None:
     dated = {i: found for i, text in enumerate(texts) if (found := _split_name(text, cycle))}
-    if len(dated) < 2:
-        return None
-    # "Jan-20" is a month of 2020 or the twentieth of January.
-    lone = [numbers[0] for _, numbers in dated.values() if len(numbers) == 1]
-    could_be_days = bool(lone) and all(1 <= number <= 31 for number in lone)
+    if len(dated) < 2 or (len({place for place, _ in dated.values()}) < 2 and cycle.is_foreign):
+        return None  # one shared word may be a name by chance: "AWG" is August in Welsh
     as_years = {i: _key(place, numbers, True) for i, (place, numbers) in dated.items()}
+    if cycle.kind == "season":
+        return _read_seasons(as_years)
+    # Some labels have a year, and some have none.
+    is_clear = len({_has_year(numbers) for _, numbers in dated.values()}) == 1
+    # "Jan-20" is a month of 2020 or the twentieth of January, and "Jan 1-15" has no year.
     as_days = {i: _key(place, numbers, False) for i, (place, numbers) in dated.items()}
-    if cycle.kind == "month" and could_be_days and in_key_order(as_years) != in_key_order(as_days):
-        are_years = max(lone) - min(lone) < 6 or len(set(lone)) < len(lone) / 2
-        return _reading(as_years if are_years else as_days, is_clear=False)
-    # Winter 2020 may open that year or close it.
-    has_dated_winter = cycle.kind == "season" and any(p >= 3 and n for p, n in dated.values())
-    return _reading(as_years, is_clear=not has_dated_winter)
+    firsts = [numbers[0] for _, numbers in dated.values() if numbers]
+    could_be_days = not any(_has_year(numbers) or 0 in numbers for _, numbers in dated.values())
+    if could_be_days and in_key_order(as_years) != in_key_order(as_days):
+        if any(re.search(r"\d ?- ?\d", texts[i]) for i in dated):
+            return _reading(as_days, is_clear=False)
+        if any(len(numbers) > 1 for _, numbers in dated.values()):  # "5-Jan-20"
+            return _reading(as_years, is_clear=cycle.kind == "month")
+        are_years = max(firsts) - min(firsts) < 6 or len(set(firsts)) < len(firsts) / 2
+        is_named_year = are_years and cycle.kind != "weekday"
+        return _reading(as_years if is_named_year else as_days, is_clear=False)
+    return _reading(as_years, is_clear)
+
+
+def _has_year(numbers: list[int]) -> bool:
+    return any(number > 31 for number in numbers)
+
+
+def _read_seasons(closing: dict[int, Key]) -> Reading | None:
+    """Winter 2020 may close that year or open it. The way that skips fewer seasons is taken."""
+    opening = {
+        i: (year, place - 4 if place >= 3 and year else place, *rest)
+        for i, (year, place, *rest) in closing.items()
+    }
+
+    def seasons_spanned(keys: dict[int, Key]) -> float:
+        counts = [4 * year + place for year, place, *_ in keys.values()]
+        return max(counts) - min(counts)
+
+    likelier = min(closing, opening, key=seasons_spanned)
+    return _reading(likelier, is_clear=in_key_order(closing) == in_key_order(opening))
 
 
 def _split_name(text: str, cycle: Cycle) -> tuple[float, list[int]] | None:
     """The place of the first name in the text, and the numbers beside it."""
     if text in cycle.places:
         return (cycle.places[text], []) if not text.isdigit() else None
+    text = re.sub(r"'(\d\d)\b", lambda year: f" {full_year(int(year[1]))}", text)
     pieces = [piece for piece in _PIECES.findall(text) if piece not in _JOINERS]
     names = [piece for piece in pieces if not piece.isdigit() and piece not in _PHASES]
     # Some languages write months in Roman numerals, but "v 1 2" is no date.
@@ -135,10 +154,10 @@ def _split_name(text: str, cycle: Cycle) -> tuple[float, list[int]] | None:
     return cycle.places[names[0]] + phase, [int(piece) for piece in pieces if piece.isdigit()]
 
 
-def _key(place: float, numbers: list[int], lone_number_is_year: bool) -> Key:
+def _key(place: float, numbers: list[int], has_year: bool) -> Key:
     if not numbers:
         return (0, place)
-    if len(numbers) == 1 and not lone_number_is_year:
-        return (0, place, numbers[0])
+    if not has_year:
+        return (0, place, *numbers)
     year, *day = numbers if numbers[0] > 31 else numbers[::-1]
-    return (_full_year(year), place, *day)
+    return (full_year(year), place, *day)

@@ -5,12 +5,11 @@ def _signed(grades: str) -> str:
     return " ".join(f"{grade}- {grade} {grade}+" for grade in grades.split())
 
 
-# Least or worst first. A slash joins two ways to write one code. The first that fits is used.
+# Least or worst first. A slash joins two ways to write one code. Of two that fit, the first wins.
 _CATALOGUE = {
-    "clothing sizes": "4xs 3xs/xxxs 2xs/xxs xs s/sm m/md l/lg xl/1xl/1x 2xl/xxl/2x 3xl/xxxl/3x "
-    "4xl/xxxxl/4x 5xl/xxxxxl/5x 6xl/6x",
     "flags": "false/no/off true/yes/on",
     "low to high": "vl l m h vh",
+    "poor to excellent": "vp p f g vg e/ex",
     "school grades": _signed("f e d c b a") + " a*/a++ a+++",
     "credit ratings": "d sd/rd c cc " + _signed("ccc b bb bbb a aa") + " aaa",
     "Moody's ratings": "c ca "

@@ -1,28 +1,47 @@
-"""Orders standard codes: sizes, grades, ratings, Roman numerals and numbered names."""
+"""Orders standard codes: sizes, grades, ratings, Roman numerals and repeated marks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from bertsort_sql.ordering.rules.catalogue import PLACES
-from bertsort_sql.ordering.rules.numerals import fold
-from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, Reading, has_ties, in_key_order
-from bertsort_sql.ordering.rules.vocabulary import IDENTIFIERS
+from bertsort_sql.ordering.rules.folding import fold
+from bertsort_sql.ordering.rules.frames import IDENTIFIERS, in_frame, split_frame
+from bertsort_sql.ordering.rules.ladders import read_ladders
+from bertsort_sql.ordering.rules.reading import (
+    AMBIGUOUS,
+    CLEAR,
+    Reading,
+    by_keys,
+    has_ties,
+    in_key_order,
+)
+from bertsort_sql.ordering.rules.sizes import read_sizes
 
 _GRADED = frozenset({"grade", "rating", "rated"})
 _LEVELLED = frozenset({"class", "tier", "level", "band", "stage", "phase"})
 
-_ROMAN = re.compile(r"(?P<numeral>0|x{0,3}(?:ix|iv|v?i{0,3})) ?(?P<letter>[a-c]?\d?)")
+_ROMAN = re.compile(r"(?P<numeral>0|x{0,3}(?:ix|iv|v?i{0,3})) ?(?P<letter>(?:[a-c]\d?)?)")
 _ROMAN_DIGITS = {"0": 0, "i": 1, "v": 5, "x": 10}
 
 
 def read_standard_codes(labels: Sequence[str]) -> Reading | None:
-    codes, frame = _without_shared_words([fold(label).replace("_", " ") for label in labels])
+    """The fullest reading, which is unsure if another as full gives another order."""
+    texts = [fold(label) for label in labels]
+    codes, frame = split_frame(texts)
     if all(re.fullmatch("[a-z]", code) for code in codes) and (
         reading := _read_letters(codes, frame)
     ):
         return reading
-    candidates = [_read_roman(codes, frame)]
+    found = [_read_roman(codes, frame), read_sizes(texts), *read_ladders(texts)]
+    readings = [*filter(None, found), *_read_catalogue(codes, frame)]
+    best = max(readings, key=lambda reading: len(reading.order), default=None)
+    if best and any(len(r.order) == len(best.order) and r.order != best.order for r in readings):
+        return best.at_most(AMBIGUOUS)
+    return best
+
+
+def _read_catalogue(codes: list[str], frame: set[str]) -> Iterator[Reading]:
     for places in PLACES.values():
         keys = {i: places[code] for i, code in enumerate(codes) if code in places}
         # "M" and "F" are not coin grades, and "A+", "B-", "O+" are blood groups.
@@ -32,15 +51,8 @@ def read_standard_codes(labels: Sequence[str]) -> Reading | None:
         if is_telling and has_letters and all(len(c) > 3 for c in strays) and not has_ties(keys):
             # Two short codes can meet in some list by chance, as the states "SD" and "PR" do.
             is_clear = len(keys) > 2 or any(len(codes[i]) > 2 for i in keys)
-            candidates.append(Reading(in_key_order(keys), "code", CLEAR if is_clear else AMBIGUOUS))
-    return max(filter(None, candidates), key=lambda reading: len(reading.order), default=None)
-
-
-def _without_shared_words(texts: list[str]) -> tuple[list[str], set[str]]:
-    """Parts "stage ii", "stage iv" into the codes and the words around them."""
-    split = [text.split() for text in texts]
-    frame = set.intersection(*map(set, split))
-    return ["".join(word for word in found if word not in frame) for found in split], frame
+            may_be_names = frame & IDENTIFIERS or set(codes) <= {"a+", "a-", "b+", "b-"}
+            yield by_keys(keys, "code", CLEAR if is_clear and not may_be_names else AMBIGUOUS)
 
 
 def _read_letters(letters: list[str], frame: set[str]) -> Reading | None:
@@ -60,12 +72,13 @@ def _read_roman(codes: list[str], frame: set[str]) -> Reading | None:
     keys = {}
     for i, code in enumerate(codes):
         if (found := _ROMAN.fullmatch(code)) and found["numeral"]:
-            digits = [_ROMAN_DIGITS[digit] for digit in found["numeral"]]
-            value = sum(-d if d < after else d for d, after in pairwise([*digits, 0]))
-            keys[i] = (value, found["letter"])
-    if len(keys) < 2:
-        return None
-    return Reading(in_key_order(keys), "code", is_ordinal=not frame & IDENTIFIERS)
+            keys[i] = (roman_value(found["numeral"]), found["letter"])
+    return in_frame(by_keys(keys, "code"), frame) if len(keys) > 1 else None
+
+
+def roman_value(numeral: str) -> int:
+    digits = [_ROMAN_DIGITS[digit] for digit in numeral]
+    return sum(-digit if digit < after else digit for digit, after in pairwise([*digits, 0]))
 
 
 def read_marks(labels: Sequence[str]) -> Reading | None:
@@ -79,31 +92,3 @@ def read_marks(labels: Sequence[str]) -> Reading | None:
     else:
         return None
     return None if has_ties(keys) else Reading(in_key_order(keys), "code")
-
-
-def read_numbered_codes(labels: Sequence[str]) -> Reading | None:
-    """Codes such as "B2", "T1a" and "v1.10.2", and answers listed as "a) ...", "b) ..."."""
-    texts = [fold(label) for label in labels]
-    if all(re.match(r"\(?[a-z](?:[.):]| -) ", text) for text in texts):
-        letters = {i: text.lstrip("(")[0] for i, text in enumerate(texts)}
-        is_listing = not has_ties(letters) and max(letters.values()) <= chr(ord("a") + len(texts))
-        return Reading(in_key_order(letters), "code", AMBIGUOUS) if is_listing else None
-    codes, frame = _without_shared_words([re.sub(r"(?<=\d) \(.*\)$", "", text) for text in texts])
-    is_lettered = all(re.fullmatch(r"[a-z]-?\d+(?:\.\d+)*[a-f]?|\d+[a-f]?", c) for c in codes)
-    is_version = all(re.fullmatch(r"v?\d+(?:\.\d+)*", code) for code in codes) and any(
-        re.search(r"\.\d\d?\.", code) for code in codes
-    )
-    # Bare numbers, and those whose letter may be a unit ("7d", "20c"), are quantities.
-    if not (is_version or (is_lettered and any(re.search(r"^[a-z]|a$", c) for c in codes))):
-        return None
-    stems = sorted({re.split(r"[-\d]", code)[0] for code in codes})
-    # A1, A2, B1 is a graded series. LH4, BA2 is not.
-    is_series = all(len(stem) == 1 for stem in stems) and len(stems) < len(codes)
-    if len(stems) > 1 and not (is_series and ord(stems[-1]) - ord(stems[0]) < len(stems)):
-        return None
-    keys = {
-        i: [int(part) if part.isdigit() else part for part in re.split(r"(\d+)", code)]
-        for i, code in enumerate(codes)
-    }
-    confidence = CLEAR if len(stems) == 1 else AMBIGUOUS
-    return Reading(in_key_order(keys), "code", confidence, is_ordinal=not frame & IDENTIFIERS)

@@ -1,13 +1,15 @@
 """What a rule returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-# A rule's confidence is one of two levels: the values leave no choice, or they can be read in
-# two ways and we took the commoner.
-CLEAR = 0.98
-AMBIGUOUS = 0.6
+# A rule's confidence is one of these levels. docs/ordering-benchmarks.md measures them.
+CLEAR = 0.98  # every character in which the values differ was read, in the only way possible
+TILED = 0.95  # some words were not read, but the ranges meet end to end
+LIKELY = 0.8  # the reading is the usual one, and nothing in the values proves it
+AMBIGUOUS = 0.6  # the values can be read in two ways, and we took the commoner
+DOUBTFUL = 0.4  # what was not read may well change the order
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,19 @@ class Reading:
     is_ordinal: bool = True
     # Labels that were not read may show that these run the other way: "3rd", "2nd", "best".
     may_descend: bool = False
+    # The labels in `order` also differ in words that the rule does not know.
+    has_unread_words: bool = False
+    # Each step starts where the last one ends, so nothing else fits between them.
+    is_gapless: bool = False
+    # Labels that were not read, but start as a zero in words does: "did not study".
+    likely_lowest: tuple[int, ...] = ()
+
+    def settles(self, label_count: int) -> bool:
+        """Whether there is nothing left for a model to read."""
+        return len(self.order) == label_count and not self.has_unread_words
+
+    def at_most(self, confidence: float) -> "Reading":
+        return replace(self, confidence=min(self.confidence, confidence))
 
 
 def in_key_order(keys: Mapping[int, Any]) -> list[int]:
@@ -26,3 +41,9 @@ def in_key_order(keys: Mapping[int, Any]) -> list[int]:
 
 def has_ties(keys: Mapping[int, Any]) -> bool:
     return len(set(keys.values())) < len(keys)
+
+
+def by_keys(keys: Mapping[int, Any], method: str, confidence: float = CLEAR) -> Reading:
+    """Two labels with one key have no order that a rule can be sure of."""
+    reading = Reading(in_key_order(keys), method, confidence)
+    return reading.at_most(AMBIGUOUS) if has_ties(keys) else reading

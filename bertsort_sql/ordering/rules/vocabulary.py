@@ -1,17 +1,19 @@
 """The words in which quantities are written, without accents."""
 
 import re
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 
 
-def _by_word(table: dict[str, T]) -> dict[str, T]:
+def by_word(table: dict[str, T]) -> dict[str, T]:
     return {word: meaning for words, meaning in table.items() for word in words.split()}
 
 
 def _counted(words: str, start: int = 1, step: int = 1) -> dict[str, float]:
-    return {word: start + step * i for i, word in enumerate(words.split())}
+    """A slash joins the forms of one number."""
+    entries = enumerate(words.split())
+    return {word: start + step * i for i, entry in entries for word in entry.split("/")}
 
 
 CARDINALS = {
@@ -24,23 +26,39 @@ ORDINALS = {
     **_counted("twelfth thirteenth fourteenth fifteenth sixteenth seventeenth", start=12),
     **_counted("eighteenth nineteenth twentieth", start=18),
 }
-# Used only where a whole value is one of them, since many are words in another language.
+# Many of these are words in another language, so a set must hold several from one list.
 FOREIGN_CARDINALS = [
     _counted(words, start=0)
     for words in (
-        "cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce",
-        "zero un deux trois quatre cinq six sept huit neuf dix onze douze",
-        "null eins zwei drei vier funf sechs sieben acht neun zehn elf zwolf",
-        "zero uno due tre quattro cinque sei sette otto nove dieci undici dodici",
-        "zero um dois tres quatro cinco seis sete oito nove dez onze doze",
+        "cero uno/una/un dos tres cuatro cinco seis siete ocho nueve diez once doce",
+        "zero un/une deux trois quatre cinq six sept huit neuf dix onze douze",
+        "null eins/ein/eine/einem/einer zwei drei vier funf sechs sieben acht neun zehn elf zwolf",
+        "zero uno/una/un due tre quattro cinque sei sette otto nove dieci undici dodici",
+        "zero um/uma dois/duas tres quatro cinco seis sete oito nove dez onze doze",
         "nul een twee drie vier vijf zes zeven acht negen tien elf twaalf",
-        "零 一 二 三 四 五 六 七 八 九 十 十一 十二",
+        "noll/null/nul en/ett/et tva/to tre fyra/fire fem sex/seks sju/syv atta/atte/otte nio/ni",
+        "zero jeden/jedna/jedno dwa/dwie/dwoje trzy/troje cztery/czworo piec szesc siedem osiem",
+        "ноль один/одна/одно два/две/двое три/трое четыре/четверо пять шесть семь восемь девять",
+        "sıfır bir iki uc dort bes altı yedi sekiz dokuz on",
+        "nol satu dua tiga empat lima enam tujuh delapan sembilan sepuluh",
+        "零 一 二/两 三 四 五 六 七 八 九 十 十一 十二",
     )
 ]
-REPETITIONS = _counted("once twice thrice")
+# Each of these means one when a unit, or a word for "times", follows it.
+ONES = frozenset("un une una uno um uma ein eine einem einer een en ett bir один".split())
+REPETITIONS = _counted("once/einmal/eenmaal/sekali twice/zweimal/tweemaal thrice/dreimal viermal")
+REPETITIONS |= {"mehrmals": 3.5}
 # "Several times a month" has to stay under "once a week".
-VAGUE_COUNTS = {"couple": 2.2, "few": 3.0, "several": 3.5, "multiple": 3.5, "many": 4.2}
-FRACTIONS = _by_word(
+VAGUE_COUNTS = by_word(
+    {
+        "couple paar": 2.2,
+        "few algunas algumas quelques qualche alcune einige enkele nagra noen nogle": 3.0,
+        "several multiple varias plusieurs diverse mehrere meerdere flera flere": 3.5,
+        "kilka несколько birkac beberapa": 3.5,
+        "many muchas muitas molte": 4.2,
+    }
+)
+FRACTIONS = by_word(
     {
         "half": 1 / 2,
         "third thirds": 1 / 3,
@@ -49,180 +67,107 @@ FRACTIONS = _by_word(
         "tenth tenths": 1 / 10,
     }
 )
-MULTIPLIERS = _by_word(
+MULTIPLIERS = by_word(
     {
+        "pico": 1e-12,
+        "nano": 1e-9,
+        "micro": 1e-6,
+        "milli": 1e-3,
         "dozen": 12.0,
         "hundred": 1e2,
-        "k thousand mille tausend 千 천": 1e3,
+        "k thousand thousands mille mila tausend tsd 千 천": 1e3,
         "万 萬 만": 1e4,
-        "lakh lakhs lac": 1e5,
-        "million millions mil mln mn mio millon millones millionen milioni milhoes": 1e6,
+        "lakh lakhs lac lacs": 1e5,
+        "million millions mln mn mio millon millones millionen milione milioni milhao milhoes": 1e6,
         "crore crores cr": 1e7,
         "亿 億 억": 1e8,
-        "billion billions bn bln b mrd milliard milliards milliarden": 1e9,
-        "trillion tn": 1e12,
+        "billion billions bn bln bil mrd milliard milliards milliarde milliarden": 1e9,
+        "trillion trillions tn": 1e12,
     }
 )
-
-
-class Unit(NamedTuple):
-    dimension: str
-    size: float
-
-
-def _units(dimension: str, sizes: dict[str, float]) -> dict[str, Unit]:
-    return {word: Unit(dimension, size) for word, size in _by_word(sizes).items()}
-
-
-DAY = 86_400.0
-WEEK = 7 * DAY
-YEAR = 365.25 * DAY
-MONTH = YEAR / 12
-UNITS = {
-    **_units(
-        "time",
-        {
-            "ns nanosecond": 1e-9,
-            "μs microsecond": 1e-6,
-            "ms msec millisecond": 1e-3,
-            "s sec second seconde segundo sekunde sekunden secondi 秒 초": 1.0,
-            "min minute minuto minuten minuti минут минуты 分 分钟 분": 60.0,
-            "h hr hour hora heure stunde stunden std ora ore uur час часа часов": 3600.0,
-            "小时 時間 시간": 3600.0,
-            "d day night dia jour tag tage tagen giorno giorni dag dagen день дня дней": DAY,
-            "天 日 일": DAY,
-            "w wk week semana semaine woche wochen settimana settimane weken": WEEK,
-            "неделя недели недель неделю 周 週 週間 주": WEEK,
-            "fortnight": 2 * WEEK,
-            "mo mon mth mnth month mes meses mois monat monate monaten mese mesi": MONTH,
-            "maand maanden месяц месяца месяцев 个月 ヶ月 か月 개월": MONTH,
-            "quarter qtr trimestre": 3 * MONTH,
-            "semester": 6 * MONTH,
-            "y yr yo year annum ano ans annee jahr jahre jahren anno anni jaar": YEAR,
-            "год года лет 年 岁 歳 년 세": YEAR,
-            "decade": 10 * YEAR,
-            "century centuries": 100 * YEAR,
-        },
-    ),
-    **_units(
-        "length",
-        {
-            "nm": 1e-9,
-            "μm micron": 1e-6,
-            "mm millimeter millimetre": 1e-3,
-            "cm centimeter centimetre": 1e-2,
-            "m meter metre metro": 1.0,
-            "km kilometer kilometre": 1e3,
-            'inch inches "': 0.0254,
-            "ft foot feet '": 0.3048,
-            "yd yard": 0.9144,
-            "mi mile": 1609.344,
-        },
-    ),
-    **_units(
-        "mass",
-        {
-            "μg ug mcg microgram": 1e-6,
-            "mg milligram": 1e-3,
-            "g gr gram": 1.0,
-            "kg kilo kilogram": 1e3,
-            "t ton tonne": 1e6,
-            "oz ounce": 28.35,
-            "lb pound": 453.6,
-        },
-    ),
-    **_units(
-        "volume",
-        {
-            "ml cc milliliter millilitre": 1e-3,
-            "cl": 1e-2,
-            "dl": 0.1,
-            "l liter litre": 1.0,
-            "tsp teaspoon": 0.005,
-            "tbsp tablespoon": 0.015,
-            "cup": 0.24,
-            "pint": 0.473,
-            "qt quart": 0.946,
-            "gal gallon": 3.785,
-        },
-    ),
-    **_units(
-        "data",
-        {
-            "byte": 1.0,
-            "kb kib kilobyte": 1e3,
-            "mb mib megabyte": 1e6,
-            "gb gib gigabyte": 1e9,
-            "tb tib terabyte": 1e12,
-            "pb pib petabyte": 1e15,
-        },
-    ),
-    **_units("bandwidth", {"bps": 1.0, "kbps kbit": 1e3, "mbps mbit": 1e6, "gbps gbit": 1e9}),
-    **_units("frequency", {"hz": 1.0, "khz": 1e3, "mhz": 1e6, "ghz": 1e9}),
-    **_units("power", {"watt": 1.0, "kw": 1e3, "mw": 1e6, "gw": 1e9, "hp": 745.7}),
-    **_units("energy", {"wh": 1.0, "kwh": 1e3, "mwh": 1e6, "gwh": 1e9}),
-    **_units("area", {"sqft": 0.0929, "sqm": 1.0, "acre": 4047.0, "ha hectare": 1e4}),
-    **_units("tobacco", {"cigarette cig": 1.0, "pack": 20.0}),
-    **_units("number", {"cent ¢": 0.01}),
-}
-
-PERIODS = _by_word(
+CURRENCIES = by_word(
     {
-        "hourly": 3600.0,
-        "daily nightly everyday": DAY,
-        "weekly": WEEK,
-        "fortnightly biweekly": 2 * WEEK,
-        "semimonthly": MONTH / 2,
-        "monthly": MONTH,
-        "bimonthly": 2 * MONTH,
-        "quarterly": 3 * MONTH,
-        "semiannually semiannual biannually biannual halfyearly": 6 * MONTH,
-        "yearly annually annual": YEAR,
-        "biennially biennial": 2 * YEAR,
+        "$ usd dollar dollars dolares": "$",
+        "€ eur euro euros": "€",
+        "£ gbp": "£",
+        "¥ jpy yen 円": "¥",
+        "₹ inr rs rupees": "₹",
     }
 )
+
 TIMES = frozenset(
-    "times time x veces vez fois mal volte volta vezes keer раз раза 次 回 번 회".split()
+    "times time x veces vez fois mal volte volta vezes keer gang ganger gange razy kez kere kali "
+    "раз раза 次 回 번 회".split()
 )
-PER = frozenset("per a an each every / por al par pro".split())
+EVERY = frozenset(
+    "every each per cada chaque tous toutes todos todas ogni tutti jeden jede jedes alle elke "
+    "iedere varje hver co каждый каждую каждые her setiap".split()
+)
+PER = EVERY | frozenset("a an / por al alla all ao par pro im am w на в om i".split())
+# These may stand between "times" and its period: "once in the week", "una vez a la semana".
+ARTICLES = frozenset(
+    "in the during last past of to la las los les le os as il i na no der '".split()
+)
+# These may join the ends of a range.
+RANGE_WORDS = frozenset(
+    "- ~ 〜 / to thru through till until and or but & a al à ao e y o ou et bis und oder tot en "
+    "til og och do i ile до и или 至 到 から".split()
+)
+# These leave a quantity what it is.
+FILLER = RANGE_WORDS | frozenset(
+    ", . : ; = ( ) [ ] an the of than thn between from about around approx approximately roughly "
+    "exactly just only in all at least equal age ages aged old often time times x circa ca "
+    "inclusive including incl anytime de del da di d entre tra fra que als von zwischen van "
+    "tussen dan fran mellan mellom enn od niz от чем em alt etwa environ unos cerca ' veces vez "
+    "fois mal volte volta vezes keer раз раза 次 回 번 회".split()
+)
+AGO = frozenset("ago hace ha vor geleden назад 前".split())
+LAST = frozenset("last past previous".split())  # these look back only from before a number
 
 # Each pattern becomes one sign. Negated forms come first, since they contain the others.
 _LESS = r"less|fewer|lower|smaller|shorter|younger|earlier|below|under"
 _MORE = r"more|greater|higher|larger|bigger|longer|older|later|above|over"
+_OR = r"\b(?:ou|o|y|e|et|oder|und|of|en|eller|og|och|lub|i|или|и|ve|veya|atau|tai|a|nebo)"
+_FOREIGN_LESS = (
+    r"menos|menor(?:es)?|moins|weniger|junger|meno|minder|jonger|mindre|yngre|mniej|менее|меньше|"
+    r"младше|kurang|vahemman|mene|inferior|inferieure?|inferiore"
+)
+_FOREIGN_MORE = (
+    r"mas|mais|mayor(?:es)?|maior|plus|mehr|alter|piu|oltre|meer|ouder|mer|mere|fler|flere|aldre|"
+    r"eldre|wiecej|более|больше|старше|выше|lebih|enemman|vice|uzeri|superior|superieure?|superiore"
+)
+_NUMBER_NEXT = r"(?= ?(?:r?[$€£] ?)?−?\d)"
 BOUNDS = [
     (re.compile(pattern), f" {sign} ")
     for pattern, sign in (
+        (rf"\b(?:no|not) (?:{_MORE})\b(?: than)?|(?:\b(?:{_LESS})(?: than)?|<) or equal to", "≤"),
+        (rf"\b(?:no|not) (?:{_LESS})\b(?: than)?|(?:\b(?:{_MORE})(?: than)?|>) or equal to", "≥"),
+        (rf"(?:\bor|\band|&) ?(?:{_LESS}|before)\b(?! ?than| ?\W?\d)", "≤"),
+        (rf"(?:\bor|\band|&) ?(?:{_MORE}|after|up(?:wards?)?)\b(?! ?to| ?than| ?\W?\d)", "≥"),
+        (rf"{_OR} (?:{_FOREIGN_LESS})\b(?! (?:de|di|als|dan) )", "≤"),
+        (rf"{_OR} (?:{_FOREIGN_MORE})\b(?! (?:de|di|als|dan) )", "≥"),
+        (rf"\b(?:{_FOREIGN_LESS}) (?:ou?|oder) (?:igual|egale?|uguale|gleich)\b", "≤"),
+        (rf"\b(?:{_FOREIGN_MORE}) (?:ou?|oder) (?:igual|egale?|uguale|gleich)\b", "≥"),
+        (r"<=|=<|\b(?:at most|up ?to|within|hasta|jusqu'a|fino a|bis zu|hochstens)\b", "≤"),
+        (rf"(?:\b(?:max|maximum|lte|le|ate)|^(?:bis|tot|do|до|until)){_NUMBER_NEXT}", "≤"),
+        (r"以下|以内|이하|\bmax$", "≤"),
+        (r">=|=>|\b(?:at least|onwards?|since|au moins|al menos|pelo menos|almeno)\b", "≥"),
+        (rf"\b(?:minimum|gte|ge|ab|vanaf|mindestens|a partir de|desde){_NUMBER_NEXT}", "≥"),
+        (rf"^min{_NUMBER_NEXT}|\b(?:{_FOREIGN_MORE})$|\+(?!\d)|以上|이상", "≥"),
+        (rf"\b(?:{_LESS}|{_FOREIGN_LESS}|lt|before|pre|prior to|almost|nearly|nrly)\b", "<"),
+        (r"\b(?:unter|onder|ponizej|abaixo|sotto|antes|avant|casi|quase|presque|quasi)\b", "<"),
+        (r"\bfast(?= jede| tag)|未満|不到|少于|不足|미만", "<"),
+        (rf"\b(?:{_MORE}|{_FOREIGN_MORE}|gt|after|post|beyond|exceeds?|uber|ueber)\b", ">"),
         (
-            rf"\b(?:no|not) (?:{_MORE})\b(?: than)?|\b(?:or|and|&) ?(?:{_LESS}|before)\b(?! ?\w)",
-            "≤",
+            r"\b(?:acima|boven|powyzej|ponad|yli|свыше|despues|depois|apos|apres)\b|超过|超|초과",
+            ">",
         ),
-        (rf"\b(?:no|not) (?:{_LESS})\b(?: than)?|\b(?:or|and|&) ?(?:{_MORE}|after|up)\b", "≥"),
-        (r"<=|=<|\b(?:at most|up ?to|max|maximum|within|lte|le|hasta|jusqu'a|fino a|ate)\b", "≤"),
-        (r"^bis\b|\bou moins\b|\bo menos\b|以下|以内|이하|^до\b", "≤"),
-        (r">=|=>|\b(?:at least|minimum|gte|ge|onwards?|since|ab|au moins)\b|以上|이상", "≥"),
-        (r"\b(?:plus|mas|mehr|piu|mais|meer|более|больше)$|\+(?!\d)", "≥"),
-        (rf"\b(?:{_LESS}|lt|before|pre|prior to|almost|nearly|menos|moins|unter)\b", "<"),
-        (r"\b(?:weniger|meno|minder|менее|меньше)\b|未満|不到|少于|不足|미만", "<"),
-        (rf"\b(?:{_MORE}|gt|after|post|beyond|exceeds?|mas|plus|uber|mehr|piu|oltre)\b", ">"),
-        (r"\b(?:mais|acima|meer|более|больше|свыше)\b|超过|超|초과", ">"),
     )
 ]
-NOTHING = re.compile(
-    r"(?:none|never|no|not|nothing|nil|nobody|free|without|don't|do not|did not|didn't|"
-    r"nunca|ningun[oa]?|nada|jamais|aucune?|nie|niemals|keine?|mai|nessun[oa]?|nenhuma?|nooit|"
-    r"geen|никогда|нет)\b|从不|没有|なし|없음"
+NOTHINGS = frozenset(
+    "none never no not nothing nil nobody free without don't didn't haven't zero nunca ninguno "
+    "ninguna ningun nada sin jamais aucun aucune sans pas non nie niemals kein keine keins nein "
+    "ohne mai nessuno nessuna nessun nao nenhum nenhuma sem nooit geen nee aldrig aldri ingen inga "
+    "nigdy brak никогда нет hic tidak 从不 没有 无 なし 없음".split()
 )
-# Words that leave a quantity a quantity.
-FILLER = frozenset(
-    "a an the of to than thn or and but between from about around approx approximately roughly "
-    "exactly just only in all for per at least equal age ages aged old ago past last often times "
-    "circa ca time x th st nd rd dollars usd eur euros gbp percent pct de entre y et und bis "
-    "als".split()
-)
-# "Store 12" names a store, and is not more than "Store 3".
-IDENTIFIERS = frozenset(
-    "id store shop site branch region district ward area zone group team user customer client "
-    "product item sku supplier vendor account dept department route line room machine sensor "
-    "subject patient plot block cluster segment type category cat model treatment option "
-    "variant campaign channel station warehouse school code".split()
-)
+NEVERS = frozenset("never nunca jamais nie niemals mai nooit aldrig aldri nigdy никогда".split())

@@ -1,0 +1,53 @@
+"""Says how far an order of amounts can be trusted, by what was left unread in them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from bertsort_sql.ordering.rules.amounts import Amount
+from bertsort_sql.ordering.rules.shared_parts import is_among
+
+
+def is_gapless(ascending: Sequence[Amount]) -> bool:
+    """Whether these are bands that meet end to end: "under 18", "18-24", "25+"."""
+
+    def meet(one: Amount, following: Amount) -> bool:
+        gap = following.low - one.high
+        is_running_total = following.side < 0 and (one.side < 0 or one.ends == (0.0,))
+        return gap >= 0 and (gap <= max(one.step, following.step) * 1.001 or is_running_total)
+
+    spans = sum(amount.is_span for amount in ascending)
+    has_enough = spans > 1 or (spans == 1 and len(ascending) > 2)
+    return has_enough and all(meet(*pair) for pair in pairwise(ascending))
+
+
+def differ_in_unread_words(ascending: Sequence[Amount]) -> bool:
+    """Words that every label holds cannot change the order. Any others might."""
+    # A bare zero is zero in any unit.
+    amounts = [a for a in ascending if a.ends != (0.0,) or a.unread or a.remarks] or ascending
+    if len({amount.remarks for amount in amounts}) > 1:
+        return True
+    unread = [amount.unread for amount in amounts]
+    fullest = max(unread, key=len)
+    if not all(is_among(word, fullest) for found in unread for word in found):
+        return True
+    if all(is_among(word, found) for found in unread for word in fullest):
+        return False
+    # Bands may leave out what they count: "1-2", "3-4", "5+ children".
+    names_its_band = any(amount.leading for amount in amounts) and sum(map(bool, unread)) == 1
+    return names_its_band or not is_gapless(ascending)
+
+
+def are_tangled(ascending: Sequence[Amount]) -> bool:
+    """Whether ranges nest, open ends cross, or the amounts in brackets run another way."""
+    if any(b.low < a.low or b.high < a.high for a, b in pairwise(ascending)):
+        return True
+    # "More than once a week" may come before "almost every day".
+    sides = [a.side for a in ascending if a.side and not a.dimension.endswith("rate")]
+    if any(a > 0 > b for a, b in pairwise(sides)):
+        return True
+    echoes = [amount.echo for amount in ascending if amount.echo]
+    if any(a.dimension == b.dimension and b.key < a.key for a, b in pairwise(echoes)):
+        return True
+    # "100-90" is a band among bands, and "60601-1234" is none.
+    descends = any(a.ends[0] > a.ends[-1] >= 0 for a in ascending)
+    return descends and not is_gapless(ascending)

@@ -1,0 +1,132 @@
+"""Respells what only the whole set shows: metric prefixes, signs in words, a repeated number."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bertsort_sql.ordering.rules.folding import fold
+from bertsort_sql.ordering.rules.shared_parts import shared_start
+from bertsort_sql.ordering.rules.units import find_unit
+
+_PREFIXES = {"p": "pico", "n": "nano", "m": "milli", "": "", "M": "million", "G": "billion"}
+_PREFIXES |= {"T": "trillion"} | dict.fromkeys("uμµ", "micro") | dict.fromkeys("kK", "thousand")
+_INTERVAL = re.compile(r"[(\[\]] *([-+\w.]+) *[,;] *([-+\w.]+) *[)\]\[]")
+_SYMBOL = re.compile(r"(?<=\d) ?([^\W\d_]{1,5})\b")
+
+_DOWN = "down|decreased?|loss|lost|drop|dropped|fell|fall|declined?|reduced|reduction|cut|deficit"
+_UP = "up(?! ?to)|increased?|gain|gained|rise|rose|grew|growth|raised|profit|surplus"
+# In front of its number, each of these would be a bound: "below 5".
+_BEFORE = "below|under|less|lower|fewer|before|earlier|early|ago|prior|behind|shorter|left|west"
+_AFTER = "above|over|more|higher|after|later|late|ahead|from now|longer|right|east"
+_POLES = [
+    re.compile(
+        rf"\b(?:{anywhere})\b(?: by| of)?|(?<=[\w%]) (?<! or )(?<! and )(?:{after})\b(?!.*\d)",
+        re.IGNORECASE,
+    )
+    for anywhere, after in ((_DOWN, _BEFORE), (rf"{_UP}|^in(?= \d)", _AFTER))
+]
+_NO_CHANGE = re.compile(
+    r"no change|unchanged|flat|on time|(?:break[- ]?)?even|today|now|"
+    r"(?:stay(?:ed)? |remain(?:ed)? )?(?:about )?(?:the )?same(?: day)?",
+    re.IGNORECASE,
+)
+
+
+class Rewritten(NamedTuple):
+    labels: list[str]
+    negated: frozenset[int] = frozenset()  # the labels whose words gave them a minus
+    is_ambiguous: bool = False
+
+
+def rewrite(labels: Sequence[str]) -> Rewritten:
+    texts = _with_offsets(_with_times_of_day(_without_repeated_numbers(_as_ranges(labels))))
+    prefixed = _with_metric_prefixes(texts)
+    signed = _with_signs_in_words(prefixed.labels)
+    mixes_bits_and_bytes = len(set(re.findall(r"\d ?[KMGT]([bB])", " ".join(labels)))) > 1
+    is_ambiguous = signed.is_ambiguous or prefixed.is_ambiguous or mixes_bits_and_bytes
+    return signed._replace(is_ambiguous=is_ambiguous)
+
+
+def _as_ranges(labels: Sequence[str]) -> list[str]:
+    """Intervals as R and pandas print them. Among round brackets only, "(1,000)" is a loss."""
+
+    def as_range(label: str) -> str:
+        if not (interval := _INTERVAL.fullmatch(fold(label))):
+            return label
+        low, high = interval.groups()
+        return f"<{high}" if "inf" in low else f">{low}" if "inf" in high else f"{low} to {high}"
+
+    has_intervals = any(re.search(r"[\[\]]|, ", label) for label in labels)
+    return [as_range(label) if has_intervals else label for label in labels]
+
+
+def _without_repeated_numbers(labels: list[str]) -> list[str]:
+    """Drops the "in the past 12 months" that ends, or starts, every label with a number."""
+    for step in (1, -1):
+        numbered = [label.split()[::step] for label in labels if re.search(r"\d", label)]
+        shared = shared_start(numbered) if len(numbered) > 1 else []
+        # A number's own unit or bound stays with it.
+        while shared and (find_unit(fold(shared[-1])) or re.search(r"\d", shared[-1])):
+            shared.pop()
+        rests = [" ".join(found[len(shared) :]) for found in numbered]
+        is_a_phrase = len(shared) > 2  # the "1 in" of "1 in 10" is not
+        if is_a_phrase and all(re.search(r"\d", text) for text in [" ".join(shared), *rests]):
+            labels = [label.replace(" ".join(shared[::step]), "").strip() for label in labels]
+    return labels
+
+
+def _with_times_of_day(labels: list[str]) -> list[str]:
+    """Where both occur, "9a" and "5p" are hours."""
+    hour = re.compile(r"\b((?:1[0-2]|0?[1-9]) ?)([ap])\b(?! ?\d|\.m)", re.IGNORECASE)
+    marks = {mark.lower() for label in labels for _, mark in hour.findall(label)}
+    return [hour.sub(r"\1\2m", label) for label in labels] if len(marks) == 2 else labels
+
+
+def _with_offsets(labels: list[str]) -> list[str]:
+    """The dash of "T-5" is a minus beside "T+1", and that of "UTC-5" always."""
+    has_plus = any(re.search(r"[^\W\d]\+\d", label) for label in labels)
+    if not (has_plus or any(re.search(r"(?:utc|gmt) ?-", fold(label)) for label in labels)):
+        return labels
+    spaced = [re.sub(r"(?<=[^\W\d]) ?([-+−]) ?(?=\d)", r" \1", label, count=1) for label in labels]
+    stems = {found[1] for label in spaced if (found := re.match(r"(\D+) [-+−]\d", label))}
+    return [f"{label} +0" if label in stems else label for label in spaced]
+
+
+def _with_metric_prefixes(labels: list[str]) -> Rewritten:
+    """Reads "500 mV", "5 V", "1 kV" without knowing what a volt is."""
+    symbols = {symbol for label in labels for symbol in _SYMBOL.findall(label)}
+    symbols -= {"to", "or", "and"}
+    if len(symbols) < 2 or all(find_unit(fold(s)) or s in ("m", "g") for s in symbols):
+        return Rewritten(labels)
+    base = "".join(shared_start(symbol[::-1] for symbol in symbols))[::-1]
+    prefixes = {symbol.removesuffix(base) for symbol in symbols}
+    # "MM" is millions, "pm" the afternoon, and a lone "B" is read with "KB".
+    is_taken = base.lower() in ("m", "b") and not prefixes & {"n", "u", "μ", "µ"}
+    if not base or is_taken or not prefixes <= _PREFIXES.keys():
+        return Rewritten(labels)
+
+    def in_words(found: re.Match[str]) -> str:
+        is_symbol = found[1] in symbols
+        return f" {_PREFIXES[found[1].removesuffix(base)]} units" if is_symbol else found[0]
+
+    # Where case was lost, milli and mega look alike.
+    has_lost_case = (
+        ("m" in prefixes and "k" in prefixes and base.islower())
+        or ("M" in prefixes and base.isupper() and not prefixes & {"k", "m"})
+        or ("M" in prefixes and prefixes & {"u", "n"})
+    )
+    return Rewritten([_SYMBOL.sub(in_words, x) for x in labels], is_ambiguous=bool(has_lost_case))
+
+
+def _with_signs_in_words(labels: list[str]) -> Rewritten:
+    """Reads "down 5%", "up 2%" and "3 days early", "1 day late", if every number has a side."""
+    down, up = ({i for i, x in enumerate(labels) if pole.search(x)} for pole in _POLES)
+    numbered = {i for i, label in enumerate(labels) if re.search(r"[1-9]", label)}
+    down, up = down & numbered, up & numbered
+    if not down or down & up:
+        return Rewritten(labels)
+    if not up or numbered != down | up:
+        # Is the greater loss the lesser value? Times "ago" are doubted elsewhere.
+        return Rewritten(labels, is_ambiguous=len(down) > 1)
+    texts = [_POLES[0].sub("", _POLES[1].sub("", label)).strip() for label in labels]
+    return Rewritten(["0" if _NO_CHANGE.fullmatch(x) else x for x in texts], frozenset(down))
