@@ -1,15 +1,18 @@
 """What a dbt Python model calls to fit a weights table, or to score rows with one."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import duckdb
 
+from bertsort_sql import dbt_context
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary_duckdb.score import score
 from bertsort_sql.dictionary_duckdb.train import train
 from bertsort_sql.dictionary_duckdb.weights_table import NO_ROWS
 from bertsort_sql.errors import SettingsError
+from bertsort_sql.progress import warnings_to
 from bertsort_sql.sql_text import identifier, literal
 
 
@@ -24,7 +27,7 @@ def train_dictionary(
     `meta` is the model's `dbt.config.get("meta")`, with the settings under `bertsort`. The stored
     table is only read: dbt replaces it whole, so a run that fails leaves it as it was.
     """
-    name = _model_name(dbt)
+    name = dbt_context.model_name() or dbt.this.identifier
     settings = _settings(meta, name)
     if dbt.is_incremental:
         raise SettingsError(
@@ -32,11 +35,11 @@ def train_dictionary(
             "materialized='table'; the 'watermark' setting makes it learn from new rows only."
         )
     previous = _stored_table(dbt, session)
-    if _is_empty_run():
+    if dbt_context.is_empty_run():
         return session.sql(NO_ROWS) if previous is None else previous
-    if _wants_refit({name, dbt.this.identifier}):
-        previous = None
-    return train(session, _as_relation(session, rows), settings, previous, name)
+    with warnings_to(partial(dbt_context.log_warning, model=name)):
+        rows = _as_relation(session, rows)
+        return train(session, rows, settings, previous, name, dbt_context.wants_refit())
 
 
 def score_dictionary(
@@ -50,7 +53,7 @@ def score_dictionary(
     It is for new rows: it uses the full weights, which have seen a training row's own target.
     """
     rows = _as_relation(session, rows)
-    return score(session, rows.limit(0) if _is_empty_run() else rows, weights, column)
+    return score(session, rows.limit(0) if dbt_context.is_empty_run() else rows, weights, column)
 
 
 def _settings(meta: Mapping[str, Any] | None, name: str) -> DictionarySettings:
@@ -77,31 +80,3 @@ def _stored_table(dbt: Any, session: duckdb.DuckDBPyConnection) -> duckdb.DuckDB
         where (lower(table_catalog), lower(table_schema), lower(table_name)) = ({wanted})
     """).fetchall()
     return session.sql(f"from {'.'.join(map(identifier, parts))}") if exists else None
-
-
-# dbt hands a Python model neither its flags, nor its vars, nor its own name. On DuckDB the model
-# runs inside dbt's process, where these three functions can ask.
-
-
-def _model_name(dbt: Any) -> str:
-    from dbt_common.events.contextvars import get_node_info
-
-    return get_node_info().get("node_name") or dbt.this.identifier
-
-
-def _is_empty_run() -> bool:
-    from dbt.flags import get_flags
-
-    return bool(getattr(get_flags(), "EMPTY", False))
-
-
-def _wants_refit(names: set[str]) -> bool:
-    from dbt.flags import get_flags
-
-    refit = (getattr(get_flags(), "VARS", None) or {}).get("bertsort_refit") or False
-    if isinstance(refit, bool):
-        return refit
-    listed = [refit] if isinstance(refit, str) else refit
-    if not isinstance(listed, list):
-        raise SettingsError(f"bertsort_refit is {refit!r}: give true, or a list of model names.")
-    return any(name in listed for name in names)

@@ -5,20 +5,23 @@ returns rows, so the table is replaced in dbt's transaction or not at all. Both 
 """
 
 import json
+from functools import partial
 from typing import Any
 
+from bertsort_sql.dbt_context import log_warning
 from bertsort_sql.errors import BertsortError, SettingsError
 from bertsort_sql.lookup import FitRequest, TableFit, observation_sql, read_observed, read_rows
 from bertsort_sql.lookup.request import find_name, overrides_from_table
+from bertsort_sql.lookup.sources import Sources
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.progress import warn
+from bertsort_sql.progress import warn, warnings_to
 
 
 def plan(settings: SortSettings, call_json: str, stored: str | None, overrides: str | None) -> str:
     """The query that reads the source, or an error for dbt to show in its own way."""
     call = json.loads(call_json)
     try:
-        table_fit, ignored = _prepare(settings, call, stored, overrides)
+        table_fit, _, ignored = _prepare(settings, call, stored, overrides)
         # Only a build can trust the source: under `dbt compile` it may be stale or missing.
         if call["is_building"]:
             if call["types"] is not None:
@@ -28,24 +31,34 @@ def plan(settings: SortSettings, call_json: str, stored: str | None, overrides: 
                     f"Cannot list the columns of {call['source']}. Build it as a table or a "
                     "view first, or name the columns to fit."
                 )
-            if ignored:
-                warn(f"warning: {call['name']} does not fit {', '.join(ignored)} of its overrides")
         sql = observation_sql(call["source"], table_fit.scans(), call["is_table"])
     except BertsortError as error:
         return json.dumps({"error": str(error)})
-    return json.dumps({"observation_sql": sql})
+    return json.dumps({"observation_sql": sql, "ignored": ignored})
 
 
 def fit(
     settings: SortSettings, call_json: str, stored: str | None, overrides: str | None, observed: str
 ) -> list[dict[str, Any]]:
-    table_fit, _ = _prepare(settings, json.loads(call_json), stored, overrides)
-    return [row.model_dump() for row in table_fit.rows(read_observed(observed))]
+    call, seen = json.loads(call_json), read_observed(observed)
+    with warnings_to(partial(log_warning, model=call["name"])):
+        table_fit, sources, _ = _prepare(settings, call, stored, overrides)
+        rows = table_fit.rows(seen)
+        # A model upstream may well be renamed, so only wholly other values are suspect.
+        for mixing in [] if call["refit"] else sources.mixings(rows, seen):
+            if not mixing.shares_a_value:
+                warn(f"{mixing}, and now mix with other values. If it is another scale, refit.")
+        if call["keepers"] and table_fit.renumbered(rows):
+            warn(
+                f"{', '.join(call['keepers'])} may keep rows with the old codes. "
+                "Run those that do with --full-refresh."
+            )
+    return [row.model_dump() for row in sources.recorded(rows, seen)]
 
 
 def _prepare(
     settings: SortSettings, call: dict[str, Any], stored: str | None, overrides: str | None
-) -> tuple[TableFit, list[str]]:
+) -> tuple[TableFit, Sources, list[str]]:
     """The fit, and the columns of an overrides table that belong to some other lookup table."""
     where = "arguments of bertsort_sql.orderings"
     arguments = {name: value for name, value in call["arguments"].items() if value is not None}
@@ -57,5 +70,6 @@ def _prepare(
         ignored = [name for name in by_column if not find_name(name, columns)]
         own = {name: ranks for name, ranks in by_column.items() if name not in ignored}
         request = FitRequest.parse(arguments | {"overrides": own}, where)
-    rows = read_rows(json.loads(stored or "[]"), call["name"])
-    return TableFit(request, rows, call["types"], settings, call["refit"]), ignored
+    sources = Sources(read_rows(json.loads(stored or "[]"), call["name"]), call["source_name"])
+    rows = sources.rows_to_fit()
+    return TableFit(request, rows, call["types"], settings, call["refit"]), sources, ignored

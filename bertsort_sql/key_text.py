@@ -96,3 +96,26 @@ def key_text(column: str, dialect: str, is_id: bool) -> str:
     """On one line. `column` is SQL already, and its own spaces are kept."""
     template = (_ID_TEXT if is_id else _VALUE_TEXT)[dialect]("\0")
     return " ".join(template.split()).replace("\0", column)
+
+
+# A double holds 15 digits. No number has a leading zero, so '007' is not one.
+EXACT_NUMBER = "^(-?(?:(?:0|[1-9][0-9]{0,14})(?:[.][0-9]+)?|[.][0-9]+)(?:e[+-][0-9]{1,2})?)$"
+_IS_NUMBER = {
+    "duckdb": "regexp_full_match(typeof(\0), "
+    "'U?((TINY|SMALL|BIG|HUGE)INT|INTEGER)|FLOAT|DOUBLE|DECIMAL.*[)]')",
+    "postgres": _postgres_text_if("\0", "int2,int4,int8,float4,float8,numeric") + " is not null",
+    "spark": "typeof(\0) rlike '^((tiny|small|big)?int|float|double|decimal.*)$'",
+}
+
+
+def key_number(column: str, dialect: str) -> str:
+    """The column as a double where it counts as a number, as the macro `_number_of` has it."""
+    text = key_text(column, dialect, is_id=False)
+    digits = f"nullif(regexp_extract({text}, '{EXACT_NUMBER}', 1), '')"
+    if dialect == "postgres":
+        digits = f"substring({text} from '{EXACT_NUMBER}')"
+    is_number = _IS_NUMBER[dialect].replace("\0", column)
+    return (
+        f"case when {is_number} or {text} not like '%.%' and {text} not like '%e%' "
+        f"then cast({digits} as {'float8' if dialect == 'postgres' else 'double'}) end"
+    )

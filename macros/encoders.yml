@@ -50,13 +50,16 @@ macros:
         description: A SQL condition that picks the training rows.
       - name: smoothing
         type: any
-        description: Rows of the overall mean to add to each level, or 'auto' (the default).
+        description: Rows of the overall mean to add to each level, 'pooled', or 'auto' (the default).
       - name: folds
         type: integer
         description: By default, 5.
       - name: classes
         type: optional[list[any]]
         description: Values of the target, each of which gets its share.
+      - name: freeze
+        type: optional[boolean]
+        description: Keep the stored fit, until the variable bertsort_refit names this model.
 
   - name: target_encode
     description: >
@@ -106,6 +109,9 @@ macros:
       - name: where
         type: optional[string]
         description: A SQL condition that picks the training rows.
+      - name: freeze
+        type: optional[boolean]
+        description: Keep the stored fit, until the variable bertsort_refit names this model.
 
   - name: point_in_time_encode
     description: >
@@ -143,6 +149,9 @@ macros:
       - name: where
         type: optional[string]
         description: A SQL condition that picks the training rows.
+      - name: freeze
+        type: optional[boolean]
+        description: Keep the stored fit, until the variable bertsort_refit names this model.
 
   - name: one_hot_encode
     description: >

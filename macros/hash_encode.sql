@@ -1,7 +1,11 @@
 {% macro hash_encode(relation, columns, buckets, one_hot=false, suffix='_bucket') %}
     {% do bertsort_sql._check_number('hash_encode', 'buckets', buckets, least=1, most=1024 if one_hot else 2 ** 32, whole=true) %}
     {% set columns = bertsort_sql._checked_columns('hash_encode', relation, columns) %}
-    {{ return(adapter.dispatch('hash_encode', 'bertsort_sql')(relation, columns, buckets, one_hot, suffix)) }}
+    {% set records = [] %}
+    {% for column in (columns if bertsort_sql._records_codes() else []) %}
+        {% do records.append(bertsort_sql._keep_codes("buckets for '" ~ column | lower ~ suffix ~ "'", {'their number': buckets})) %}
+    {% endfor %}
+    {{ return(records | join ~ adapter.dispatch('hash_encode', 'bertsort_sql')(relation, columns, buckets, one_hot, suffix)) }}
 {% endmacro %}
 
 

@@ -1,7 +1,6 @@
-{% macro level_counts(relation, columns, where=none) %}
-    {% do config(materialized='table') %}
+{% macro level_counts(relation, columns, where=none, freeze=none) %}
     {% set columns = bertsort_sql._checked_columns('level_counts', relation, columns) %}
-    {{ return(bertsort_sql._stored_when_empty() or adapter.dispatch('level_counts', 'bertsort_sql')(relation, columns, where)) }}
+    {{ return(bertsort_sql._kept_fit('level_counts', freeze) or adapter.dispatch('level_counts', 'bertsort_sql')(relation, columns, where)) }}
 {% endmacro %}
 
 
@@ -26,5 +25,7 @@ fitted as (
     from bertsort_levels
 )
 
-{{ bertsort_sql._with_model_row('level_counts', 'fitted', ['id_column', 'id', 'n_rows', 'frequency'], {'columns': columns}) }}
+{{ bertsort_sql._with_model_row('level_counts', 'fitted', ['id_column', 'id', 'n_rows', 'frequency'], {
+    'columns': columns, 'name_holders': bertsort_sql._stored_name_holders(),
+}) }}
 {% endmacro %}

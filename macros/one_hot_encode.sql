@@ -14,31 +14,51 @@
             ~ "to name the columns. Pass levels={'" ~ to_read[0] ~ "': [...]} in the model.") %}
     {% endif %}
 
-    {% set kept = {} %}
+    {% set kept, holders = {}, {} %}
     {% for column in columns %}
         {% if column not in to_read %}
             {% do kept.update({column: bertsort_sql._level_texts(levels[column])}) %}
+            {% do bertsort_sql._check_levels('one_hot_encode', relation, column, kept[column]) %}
         {% elif fit %}
-            {% set commonest %}
-                select id from (
-                    select id from {{ bertsort_sql._fitted_rows(counts.render(), column) }}
-                        and n_rows >= {{ min_rows }}
-                    order by n_rows desc, id nulls last
-                    limit {{ max_levels }}
-                ) as commonest
-                order by id nulls last
-            {% endset %}
-            {% do kept.update({column: run_query(commonest).rows | map('first') | list}) %}
+            {% do kept.update({column: bertsort_sql._commonest_levels(counts, column, max_levels, min_rows)}) %}
+            {% do holders.update({column: bertsort_sql._name_holders(counts, fit, column)}) %}
         {% else %}
             {% do kept.update({column: []}) %}
         {% endif %}
     {% endfor %}
-    {{ return(adapter.dispatch('one_hot_encode', 'bertsort_sql')(relation, kept, suffix)) }}
+
+    {% set records = [] %}
+    {% for column in (columns if bertsort_sql._records_codes() else []) %}
+        {% set name = "flags for '" ~ column | lower ~ suffix ~ "'" %}
+        {% set earlier = bertsort_sql._recorded_codes() | selectattr('name', 'eq', name) | map(attribute='codes') | first %}
+        {#- The rows that stay have flags for these levels, and count any other as `other`. -#}
+        {% if earlier and earlier['the levels'] and column in to_read and earlier['the levels'] != kept[column] %}
+            {% do bertsort_sql._warn("the commonest levels of '" ~ column ~ "' have changed, but an incremental model keeps "
+                ~ 'the flags that its rows have. To take up the new ones, run it with --full-refresh.') %}
+            {% do kept.update({column: earlier['the levels']}) %}
+        {% endif %}
+        {% do records.append(bertsort_sql._keep_codes(name, {'the levels': kept[column] or none})) %}
+    {% endfor %}
+    {{ return(records | join ~ adapter.dispatch('one_hot_encode', 'bertsort_sql')(relation, kept, suffix, holders)) }}
 {% endmacro %}
 
 
-{% macro default__one_hot_encode(relation, levels, suffix) %}
-{%- set names = bertsort_sql._output_names('one_hot_encode', relation, levels | list, suffix ~ '_is', levels) %}
+{% macro _commonest_levels(counts, column, max_levels, min_rows) %}
+    {% set commonest %}
+        select id from (
+            select id from {{ bertsort_sql._fitted_rows(counts.render(), column) }}
+                and n_rows >= {{ min_rows }}
+            order by n_rows desc, id nulls last
+            limit {{ max_levels }}
+        ) as commonest
+        order by id nulls last
+    {% endset %}
+    {{ return(run_query(commonest).rows | map('first') | list) }}
+{% endmacro %}
+
+
+{% macro default__one_hot_encode(relation, levels, suffix, holders) %}
+{%- set names = bertsort_sql._output_names('one_hot_encode', relation, levels | list, suffix ~ '_is', levels, holders) %}
 {%- set others = bertsort_sql._output_names('one_hot_encode', relation, levels | list, suffix ~ '_other') %}
 select
     bertsort_rows.*

@@ -65,6 +65,8 @@
     {% set call_json = tojson({
         'name': model.name,
         'source': relation | string,
+        'source_name': relation if relation is string else relation.identifier,
+        'keepers': bertsort_sql._incremental_descendants(),
         'types': source.types if source else none,
         'is_table': source.is_table if source else false,
         'is_building': bertsort_sql._is_building(),
@@ -82,6 +84,8 @@
     ).rows[0][0]) %}
     {% if plan.error %}
         {% do exceptions.raise_compiler_error(plan.error) %}
+    {% elif plan.ignored and bertsort_sql._is_building() %}
+        {% do exceptions.warn('bertsort_sql: ' ~ model.name ~ ' does not fit ' ~ plan.ignored | join(', ') ~ ' of its overrides.') %}
     {% endif %}
 
 select unnest(

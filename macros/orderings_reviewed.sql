@@ -4,9 +4,18 @@
             "bertsort_sql.orderings_reviewed: min_confidence is '" ~ min_confidence ~ "'. Give a number from 0 to 1."
         ) %}
     {% endif %}
-    {{ return(adapter.dispatch('test_orderings_reviewed', 'bertsort_sql')(
+    {% set query = adapter.dispatch('test_orderings_reviewed', 'bertsort_sql')(
         model, bertsort_sql._as_list(reviewed), min_confidence
-    )) }}
+    ) %}
+    {#- dbt says only how many rows a test found. -#}
+    {% if flags.WHICH in ['test', 'build', 'retry'] and execute and '__dbt__cte__' not in query %}
+        {% set unsure = run_query(query).rows | map('first') | sort %}
+        {% if unsure %}
+            {% do exceptions.warn("bertsort_sql: check the order of '" ~ unsure | join("', '") ~ "' in " ~ model
+                ~ '. Give each an override, or list it under `reviewed`.') %}
+        {% endif %}
+    {% endif %}
+    {{ return(query) }}
 {% endtest %}
 
 

@@ -6,14 +6,15 @@
         'null_code': null_code, 'unknown_code': unknown_code, 'non_answer_code': non_answer_code
     }) %}
     {% do bertsort_sql._check_lookup(lookup, bertsort_sql._fitted_columns(lookup), column, options) %}
-    {{ return(adapter.dispatch('ordinal_code', 'bertsort_sql')(
+    {% set record = bertsort_sql._keep_ordinal_codes(lookup, column, options) %}
+    {{ return(record ~ adapter.dispatch('ordinal_code', 'bertsort_sql')(
         column, lookup, expression or bertsort_sql._identifier(column), options
     )) }}
 {% endmacro %}
 
 
 {% macro default__ordinal_code(column, lookup, expression, options) -%}
-    {%- set value = bertsort_sql._value_text(expression) -%}
+    {%- set value = bertsort_sql._stored_spelling(lookup, column, expression) -%}
     {%- set codes = '(' ~ bertsort_sql._ordinal_codes(lookup, column, options) ~ ') as bertsort_codes' -%}
     ({{ bertsort_sql._code_or_special(
         value,
@@ -25,7 +26,7 @@
 
 
 {% macro duckdb__ordinal_code(column, lookup, expression, options) -%}
-    {%- set value = bertsort_sql._value_text(expression) -%}
+    {%- set value = bertsort_sql._stored_spelling(lookup, column, expression) -%}
     (
         select {{ bertsort_sql._code_or_special(value, 'count(*) = 0', 'max(bertsort_code)', options) }}
         from ({{ bertsort_sql._ordinal_codes(lookup, column, options) }}) as bertsort_codes

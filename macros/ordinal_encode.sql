@@ -17,6 +17,8 @@
     {% set columns = bertsort_sql._among(fitted or [], source) if columns is none else bertsort_sql._as_list(columns) %}
 
     {% do bertsort_sql._require_columns('ordinal_encode', relation, source, columns) %}
+    {% set records = [] %}
+    {% do bertsort_sql._records_codes() %}  {#- while parsing, the loop may have no columns -#}
     {% set taken = source.types | map('lower') | list if source and not replace else [] %}
     {% for column in columns %}
         {% set output = column if replace else column ~ suffix %}
@@ -28,8 +30,9 @@
         {% endif %}
         {% do taken.append(output | lower) %}
         {% do bertsort_sql._check_lookup(lookup, fitted, column, options, relation if source else none) %}
+        {% do records.append(bertsort_sql._keep_ordinal_codes(lookup, column, options, none if replace else output)) %}
     {% endfor %}
-    {{ return(adapter.dispatch('ordinal_encode', 'bertsort_sql')(relation, columns, lookup, options)) }}
+    {{ return(records | join ~ adapter.dispatch('ordinal_encode', 'bertsort_sql')(relation, columns, lookup, options)) }}
 {% endmacro %}
 
 
@@ -37,14 +40,25 @@
     {%- set codes = {} -%}
     {%- set joins -%}
         {%- for column in columns -%}
-            {%- set value = bertsort_sql._value_text('bertsort_input.' ~ bertsort_sql._column(relation, column)) -%}
-            {%- set joined = 'bertsort_codes_' ~ loop.index -%}
-            {%- do codes.update({column: bertsort_sql._code_or_special(
-                value, joined ~ '.bertsort_value is null', joined ~ '.bertsort_code', options
-            )}) %}
+            {%- set cell = 'bertsort_input.' ~ bertsort_sql._column(relation, column) -%}
+            {%- set value = bertsort_sql._value_text(cell) -%}
+            {%- set by_text, by_number = 'bertsort_codes_' ~ loop.index, 'bertsort_numbers_' ~ loop.index -%}
+            {%- set found = namespace(value=by_text ~ '.bertsort_value', code=by_text ~ '.bertsort_code') %}
 left join (
     {{ bertsort_sql._ordinal_codes(lookup, column, options) }}
-) as {{ joined }} on {{ joined }}.bertsort_value = {{ value }}
+) as {{ by_text }} on {{ found.value }} = {{ value }}
+            {%- if bertsort_sql._may_hold_numbers(lookup, column) %}
+left join (
+    select bertsort_number, bertsort_value, bertsort_code
+    from {{ bertsort_sql._stored_numbers(lookup, column) }} as bertsort_numbers
+    inner join ({{ bertsort_sql._ordinal_codes(lookup, column, options) }}) as bertsort_codes
+        on bertsort_value = bertsort_spelling
+) as {{ by_number }}
+    on {{ by_number }}.bertsort_number = case when {{ found.value }} is null then {{ bertsort_sql._number_of(cell) }} end
+                {%- set found.value = 'coalesce(' ~ found.value ~ ', ' ~ by_number ~ '.bertsort_value)' -%}
+                {%- set found.code = 'coalesce(' ~ found.code ~ ', ' ~ by_number ~ '.bertsort_code)' -%}
+            {%- endif -%}
+            {%- do codes.update({column: bertsort_sql._code_or_special(value, found.value ~ ' is null', found.code, options)}) -%}
         {%- endfor -%}
     {%- endset -%}
 select

@@ -11,7 +11,8 @@
 
 {% macro default__point_in_time_encode(relation, columns, history, as_of, smoothing, suffix) %}
 {%- set names = bertsort_sql._output_names('point_in_time_encode', relation, columns, suffix) %}
-{%- set moment = 'bertsort_rows.' ~ bertsort_sql._column(relation, as_of) %}
+{%- set clock = bertsort_sql._clock(relation, history, as_of) %}
+{%- do bertsort_sql._check_moments(relation, history, clock) %}
 {%- set prior = 'bertsort_prior.total / nullif(bertsort_prior.n_rows, 0)' %}
 select
     bertsort_rows.*
@@ -23,14 +24,14 @@ select
     ) as {{ names[loop.index0][0] }}
     {%- endfor %}
 from (select * from {{ relation }}) as bertsort_rows
-left join ({{ bertsort_sql._earlier_totals(history ~ " where kind = 'prior'", relation, 'null', moment) }}) as bertsort_prior
-    on bertsort_prior.known_at = {{ moment }}
+left join ({{ bertsort_sql._earlier_totals(history ~ " where kind = 'prior'", relation, 'null', clock) }}) as bertsort_prior
+    on bertsort_prior.moment = {{ clock.as_of }}
 {%- for column in columns %}
 {%- set id = 'bertsort_rows.' ~ bertsort_sql._column(relation, column) %}
 left join (
-    {{ bertsort_sql._earlier_totals(bertsort_sql._fitted_rows(history, column), relation, bertsort_sql._id_text(id), moment) }}
+    {{ bertsort_sql._earlier_totals(bertsort_sql._fitted_rows(history, column), relation, bertsort_sql._id_text(id), clock) }}
 ) as bertsort_{{ loop.index }}
     on {{ bertsort_sql._same_id('bertsort_' ~ loop.index ~ '.id', id) }}
-    and bertsort_{{ loop.index }}.known_at = {{ moment }}
+    and bertsort_{{ loop.index }}.moment = {{ clock.as_of }}
 {%- endfor %}
 {% endmacro %}

@@ -1,11 +1,10 @@
-{% macro target_history(relation, columns, target, known_at, where=none) %}
-    {% do config(materialized='table') %}
+{% macro target_history(relation, columns, target, known_at, where=none, freeze=none) %}
     {% if known_at is not string %}
         {% do bertsort_sql._encoder_error('target_history', "known_at is required: name the column that says when each row's target became known.") %}
     {% endif %}
     {% set columns = bertsort_sql._checked_columns('target_history', relation, columns, also=[target, known_at]) %}
     {% do bertsort_sql._check_target('target_history', relation, columns, target) %}
-    {{ return(bertsort_sql._stored_when_empty() or adapter.dispatch('target_history', 'bertsort_sql')(
+    {{ return(bertsort_sql._kept_fit('target_history', freeze) or adapter.dispatch('target_history', 'bertsort_sql')(
         relation, columns, target, known_at, where
     )) }}
 {% endmacro %}

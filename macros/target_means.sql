@@ -1,29 +1,39 @@
-{% macro target_means(relation, columns, target, fold_key, where=none, smoothing='auto', folds=5, classes=none) %}
-    {% do config(materialized='table') %}
+{% macro target_means(relation, columns, target, fold_key, where=none, smoothing='auto', folds=5, classes=none, freeze=none) %}
     {% do bertsort_sql._check_fold_key('target_means', fold_key) %}
     {% do bertsort_sql._check_number('target_means', 'folds', folds, least=2, whole=true) %}
-    {% if smoothing != 'auto' %}
-        {% do bertsort_sql._check_number('target_means', "smoothing, unless it is 'auto',", smoothing, least=0) %}
+    {% if smoothing not in ['auto', 'pooled'] %}
+        {% do bertsort_sql._check_number('target_means', "smoothing, unless it is 'auto' or 'pooled',", smoothing, least=0) %}
     {% endif %}
     {% set columns = bertsort_sql._checked_columns('target_means', relation, columns, also=[target, fold_key]) %}
     {% set classes = bertsort_sql._level_texts(classes) %}
     {% do bertsort_sql._check_target('target_means', relation, columns + [fold_key or ''], target, classes) %}
-    {{ return(bertsort_sql._stored_when_empty() or adapter.dispatch('target_means', 'bertsort_sql')(
+    {{ return(bertsort_sql._kept_fit('target_means', freeze) or adapter.dispatch('target_means', 'bertsort_sql')(
         relation, columns, target, fold_key, where, smoothing, folds if fold_key else 0, classes
     )) }}
 {% endmacro %}
 
 
 {% macro default__target_means(relation, columns, target, fold_key, where, smoothing, folds, classes) %}
-with bertsort_rows as (
+with bertsort_texts as (
     select
         {%- for column in columns %}
         {{ bertsort_sql._id_text(bertsort_sql._column(relation, column)) }} as id_{{ loop.index }},
         {%- endfor %}
-        {{ bertsort_sql._hash_bucket(bertsort_sql._id_text(bertsort_sql._column(relation, fold_key)), folds) if folds else -1 }} as fold,
-        {{ (bertsort_sql._id_text if classes else bertsort_sql._target_number)(bertsort_sql._column(relation, target)) }} as label
+        {{ bertsort_sql._id_text(bertsort_sql._column(relation, fold_key)) if folds else "''" }} as fold_text,
+        {{ (bertsort_sql._target_class if classes else bertsort_sql._target_number)(bertsort_sql._column(relation, target)) }} as label
     from {{ bertsort_sql._rows_where(relation, where) }}
 ),
+
+bertsort_rows as (
+    select *, {{ bertsort_sql._hash_bucket('fold_text', folds) if folds else -1 }} as fold
+    from bertsort_texts
+    where label is not null
+),
+
+{%- set identity = ['fold_text'] %}
+{%- for _ in columns %}{% do identity.append('id_' ~ loop.index) %}{% endfor %}
+
+seen as ({{ bertsort_sql._seen_rows('bertsort_rows', identity, is_needed=folds > 0) }}),
 
 {#- Copy k leaves out fold k, so the last copy leaves out nothing. #}
 copies as (
@@ -46,7 +56,6 @@ outcomes as (
             {{ bertsort_sql._double('case when label = class then 1 else 0 end') if classes else 'label' }}
         end as outcome
     from bertsort_rows cross join copies cross join outputs
-    where label is not null
 ),
 
 priors as (
@@ -66,18 +75,18 @@ levels as (
     {%- endfor %}
 ),
 
-{#- 'auto' trusts a level less the more its own rows disagree (Micci-Barreca, 2001). #}
-{%- set prior_rows = 'levels.variance / nullif(priors.variance, 0)' if smoothing == 'auto' else smoothing %}
-smoothed as (
-    select
-        id_column, id, levels.class, levels.copy_number, levels.n_rows, 'level' as kind,
-        coalesce(
-            (levels.n_rows * levels.mean + {{ prior_rows }} * priors.mean) / nullif(levels.n_rows + {{ prior_rows }}, 0),
-            priors.mean
-        ) as mean
+compared as (
+    select levels.*, priors.mean as prior_mean, priors.variance as prior_variance
     from levels
     inner join priors
         on priors.copy_number = levels.copy_number and priors.class is not distinct from levels.class
+),
+
+smoothed as (
+    select
+        id_column, id, class, copy_number, n_rows, 'level' as kind,
+        coalesce((n_rows * mean + prior_rows * prior_mean) / nullif(n_rows + prior_rows, 0), prior_mean) as mean
+    from ({{ bertsort_sql._with_prior_rows('compared', smoothing) }}) as weighed
     union all
     select null, null, class, copy_number, n_rows, 'prior', mean from priors
 ),
@@ -87,15 +96,27 @@ fitted as (
         id_column, id, class,
         max(mean) filter (where copy_number = {{ folds }}) as mean,
         max(n_rows) as n_rows,
-        {#- If one fold holds every row, its copy has seen none and can only say 0. #}
-        {{ bertsort_sql._ordered_list('coalesce(mean, 0)', 'copy_number', 'copy_number < ' ~ folds) }} as fold_means,
+        {{ bertsort_sql._ordered_list('mean', 'copy_number', 'copy_number < ' ~ folds) }} as fold_means,
         kind
     from smoothed
     group by id_column, id, class, kind
 )
 
+{%- set faults = {
+    '(select min(n_rows) from priors) = 0': "every training row falls in one fold, so none can be encoded without "
+        ~ "its own target. Give fold_key a column with more distinct values than '" ~ fold_key ~ "'.",
+} %}
+{%- if classes %}
+    {%- do faults.update({'(select max(mean) from priors) = 0': "the target '" ~ target ~ "' has none of the classes "
+        ~ classes | join(', ') ~ ". Write them as its values: true and false for a boolean, 1 and 0 for a number."}) %}
+{%- endif %}
+
 {{ bertsort_sql._with_model_row('target_means', 'fitted', ['id_column', 'id', 'class', 'mean', 'n_rows', 'fold_means'], {
     'columns': columns, 'classes': classes, 'target': target, 'fold_key': fold_key,
     'filter': where, 'source_columns': bertsort_sql._built_columns(relation) or [],
-}) }}
+}, {
+    'seen_hashes': '(select seen_hashes from seen)',
+    'seen_counts': '(select seen_counts from seen)',
+    'seen_one_in': '(select seen_one_in from seen)',
+}, faults) }}
 {% endmacro %}

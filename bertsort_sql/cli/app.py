@@ -16,7 +16,7 @@ from bertsort_sql.cli.report import write_report
 from bertsort_sql.cli.scan import scan_file
 from bertsort_sql.cli.terminal import verdict
 from bertsort_sql.errors import BertsortError, DataError
-from bertsort_sql.ordering import Sorter, SortSettings
+from bertsort_sql.ordering import Sorter, SortSettings, likely_typos
 from bertsort_sql.progress import report as say
 from bertsort_sql.seed.dbt_session import DbtOptions
 from bertsort_sql.seed.fitting import fit_seed
@@ -87,6 +87,8 @@ def sort(
     ranks = set(ordering.ranks.values())
     if not ordering.is_ordinal and len(ranks - {None}) > 1:
         say("these values do not look ordinal")
+    for typo, meant in likely_typos(ordering.ranks).items():
+        say(f"{typo!r} may be a typo for {meant!r}")
     if None in ranks:
         say(f"non-answers: {[value for value, rank in ordering.ranks.items() if rank is None]}")
 
@@ -144,6 +146,9 @@ def fit(
         Path | None, typer.Option(help="The file. By default, the project's seeds/orderings.csv.")
     ] = None,
     refit: Annotated[bool, typer.Option("--refit", help="Rank these columns afresh.")] = False,
+    share: Annotated[
+        bool, typer.Option("--share", help="Share ranks with another table's columns of the name.")
+    ] = False,
     project_dir: Annotated[Path, typer.Option(envvar="DBT_PROJECT_DIR", help=_AS_IN_DBT)] = Path(),
     profiles_dir: Annotated[Path | None, typer.Option(help=_AS_IN_DBT)] = None,
     profile: Annotated[str | None, typer.Option(help=_AS_IN_DBT)] = None,
@@ -165,7 +170,8 @@ def fit(
     )
     seed = seed or project_dir / "seeds" / "orderings.csv"
     dbt_options = DbtOptions(project_dir, profiles_dir, profile, target, dbt_vars)
-    print(describe_fit(seed, *fit_seed(table, columns or [], seed, dbt_options, settings, refit)))
+    before, after = fit_seed(table, columns or [], seed, dbt_options, settings, refit, share)
+    print(describe_fit(seed, before, after))
 
 
 @app.command()

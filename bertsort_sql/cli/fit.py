@@ -18,7 +18,4 @@ def describe_fit(seed: Path, before: list[LookupRow], after: list[LookupRow]) ->
             lines.append(f"  {shown(column.name)}: passed over, {column.notes[0]}")
             continue
         lines.append(order_of(column))
-        if column.unranked:
-            lines.append(f"    unranked: {', '.join(map(shown, column.unranked))}")
-        lines += [f"    note: {note}" for note in column.notes]
     return "\n".join([*lines, f"Wrote {seed}. Review it, then load it with `dbt seed`."])

@@ -21,4 +21,6 @@ def order_of(column: ColumnSummary) -> str:
     ]
     if column.non_answers:
         lines.append(f"    non-answers: {', '.join(map(shown, column.non_answers))}")
-    return "\n".join(lines)
+    if column.unranked:
+        lines.append(f"    unranked: {', '.join(map(shown, column.unranked))}")
+    return "\n".join([*lines, *(f"    note: {note}" for note in column.notes)])

@@ -12,6 +12,8 @@ class Encoding(BaseModel):
 
     columns: list[str]
     classes: list[str]  # empty for a single output
+    # Every class that a fit has had, earliest first. Of 'a' and 'A', the earlier keeps the name.
+    class_name_holders: list[str] = []
     target: str
     fold_key: str
     filter: str | None  # a condition that every trained row met

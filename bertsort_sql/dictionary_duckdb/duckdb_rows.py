@@ -7,7 +7,7 @@ import duckdb
 from bertsort_sql.dictionary.rows import CHUNK_ROWS, SpooledRows
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary_duckdb.columns import Columns
-from bertsort_sql.dictionary_duckdb.id_text import hash_bucket, id_text
+from bertsort_sql.dictionary_duckdb.id_text import id_text, md5_number
 from bertsort_sql.dictionary_duckdb.scratch import Scratch
 from bertsort_sql.dictionary_duckdb.training_rows import Census, TrainingRows, as_chunk
 from bertsort_sql.errors import DataError
@@ -63,8 +63,8 @@ class DuckDbRows(TrainingRows):
     def _text(self, column: str) -> str:
         return id_text(identifier(column))
 
-    def _fold(self, text: str) -> str:
-        return hash_bucket(text, self._settings.folds)
+    def _md5_number(self, text: str, digits: int) -> str:
+        return md5_number(text, digits)
 
     def _hash(self, expressions: list[str]) -> str:
         return f"hash(hash({', '.join(expressions)}))"

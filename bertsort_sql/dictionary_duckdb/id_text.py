@@ -4,6 +4,8 @@ The macros `id_text` and `hash_bucket` say the same in Jinja, and a test holds t
 Stored tables depend on both, so neither may ever change.
 """
 
+FOLD_DIGITS = 8
+
 
 def id_text(column: str) -> str:
     """Numbers lose their type (2, 2.0 and 2.00 are '2'); text stays as it is ('007')."""
@@ -22,6 +24,10 @@ def id_text(column: str) -> str:
     end"""
 
 
+def md5_number(text: str, digits: int) -> str:
+    """The first hexadecimal digits of the text's MD5, as a whole number. NULL counts as ''."""
+    return f"cast('0x' || substr(md5(coalesce({text}, '')), 1, {digits}) as bigint)"
+
+
 def hash_bucket(text: str, n_buckets: int) -> str:
-    """The first 32 bits of the text's MD5, modulo `n_buckets`. NULL counts as ''."""
-    return f"cast('0x' || substr(md5(coalesce({text}, '')), 1, 8) as bigint) % {n_buckets}"
+    return f"{md5_number(text, FOLD_DIGITS)} % {n_buckets}"

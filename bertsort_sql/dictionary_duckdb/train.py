@@ -3,7 +3,8 @@
 import math
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from typing import NamedTuple
 
 import duckdb
 
@@ -11,15 +12,30 @@ from bertsort_sql.dictionary.features import Features
 from bertsort_sql.dictionary.fit import fit
 from bertsort_sql.dictionary.id_weights import IdWeights
 from bertsort_sql.dictionary.model import Metric, Model
+from bertsort_sql.dictionary.seen_rows import SeenRows
 from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.dictionary_duckdb.arrivals import check_arrivals
 from bertsort_sql.dictionary_duckdb.details import Details, Encoding
 from bertsort_sql.dictionary_duckdb.duckdb_rows import DuckDbRows
 from bertsort_sql.dictionary_duckdb.scratch import Scratch
 from bertsort_sql.dictionary_duckdb.training_rows import Census, TrainingRows
-from bertsort_sql.dictionary_duckdb.weights_table import StoredWeights, WeightsWriter
+from bertsort_sql.dictionary_duckdb.weights_table import (
+    StoredWeights,
+    WeightsWriter,
+    earlier_name_holders,
+)
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.progress import report, warn
 from bertsort_sql.sql_text import literal
+
+
+class _Run(NamedTuple):
+    """What is known of a run before it learns."""
+
+    census: Census
+    late: int
+    seen: SeenRows  # with this run's rows
+    name_holders: list[str]
 
 
 def train(
@@ -28,12 +44,14 @@ def train(
     settings: DictionarySettings,
     previous: duckdb.DuckDBPyRelation | None = None,
     name: str = "id_weights",
+    refit: bool = False,
 ) -> duckdb.DuckDBPyRelation:
     """The weights table that follows `previous`: `previous` itself, if there is nothing to learn.
 
-    Nothing is written outside temporary tables. `name` is for messages.
+    Nothing is written outside temporary tables. `name` is for messages. A `refit` starts afresh.
     """
-    return train_on(session, partial(DuckDbRows, source, settings), settings, previous, name)
+    open_rows = partial(DuckDbRows, source, settings)
+    return train_on(session, open_rows, settings, previous, name, refit)
 
 
 def train_on(
@@ -42,10 +60,11 @@ def train_on(
     settings: DictionarySettings,
     previous: duckdb.DuckDBPyRelation | None,
     name: str,
+    refit: bool = False,
 ) -> duckdb.DuckDBPyRelation:
     """`train` for rows on any engine, opened past a watermark. `session` holds only the IDs."""
     with Scratch(session) as scratch:
-        stored = None if previous is None else StoredWeights.open(scratch, previous)
+        stored = None if previous is None or refit else StoredWeights.open(scratch, previous)
         if previous is not None and stored is not None and settings.freeze:
             report(f"{name} is frozen: keeping the stored weights")
             return previous
@@ -56,18 +75,18 @@ def train_on(
             _check_settings(online.details.settings, settings, name)
         rows = open_rows(scratch, online.watermark if online else None)
         census = rows.census()
-        late = max(0, census.old - online.details.rows_seen) if online else 0
-        if late:
-            warn(
-                f"{name}: {late:,} late rows are not past the watermark ({settings.watermark} = "
-                f"{online and online.watermark}) and are not learned. A refit takes them in."
-            )
+        seen = online.seen_rows() if online else SeenRows()
+        seen = seen.with_room_for(max(seen.n_rows, census.old) + census.new)
+        # Reading every row again is needed only to check a watermark, or once there is a fit.
+        tallies = cache(partial(rows.tallies, seen.one_in))
+        late = check_arrivals(online, seen, tallies(), census, name) if online else 0
         if previous is not None and stored and _has_nothing_new(stored, settings, census):
             report(f"{name}: no new rows, keeping the stored weights")
             return previous
 
         _check_census(census, settings, name)
-        return session.table(_learn(scratch, rows, settings, census, late, online, name))
+        run = _Run(census, late, seen.adding(tallies()), earlier_name_holders(scratch, previous))
+        return session.table(_learn(scratch, rows, settings, run, online, name))
 
 
 def _check_settings(earlier: DictionarySettings, settings: DictionarySettings, name: str) -> None:
@@ -111,12 +130,11 @@ def _learn(
     scratch: Scratch,
     rows: TrainingRows,
     settings: DictionarySettings,
-    census: Census,
-    late: int,
+    run: _Run,
     online: StoredWeights | None,
     name: str,
 ) -> str:
-    started = time.perf_counter()
+    started, census = time.perf_counter(), run.census
     rows.check_numbers()
     id_tables = [_number_ids(scratch, rows, *each, online) for each in enumerate(settings.ids)]
     n_ids = [scratch.all(f"select count(*) from {table}")[0][0] for table in id_tables]
@@ -138,12 +156,12 @@ def _learn(
     metrics += [
         Metric("rows_trained", census.new),
         Metric("rows_skipped", census.skipped),
-        Metric("rows_late", late),
+        Metric("rows_late", run.late),
         Metric("seconds", time.perf_counter() - started),
     ]
 
     details = Details(
-        encoding=_encoding(model, rows, online),
+        encoding=_encoding(model, rows, online, run.name_holders),
         settings=settings,
         task=model.task,
         features=model.features,
@@ -157,7 +175,7 @@ def _learn(
     writer = WeightsWriter(scratch.session, model.runs)
     writer.add_weights(model, id_tables)
     writer.add_metrics(metrics, online)
-    writer.add_model(model, details, census.watermark)
+    writer.add_model(model, details, census.watermark, run.seen)
     return writer.table
 
 
@@ -176,14 +194,18 @@ def _number_ids(
         from ({found}) group by text order by code""")
 
 
-def _encoding(model: Model, rows: TrainingRows, online: StoredWeights | None) -> Encoding:
+def _encoding(
+    model: Model, rows: TrainingRows, online: StoredWeights | None, name_holders: list[str]
+) -> Encoding:
     settings = model.settings
     condition = settings.where
     if online and online.details.encoding.filter != condition:
         condition = None  # Earlier runs learned from rows that it may not describe.
+    classes = model.task.classes if model.task.kind == "multiclass" else []
     return Encoding(
         columns=list(settings.ids),
-        classes=model.task.classes if model.task.kind == "multiclass" else [],
+        classes=classes,
+        class_name_holders=list(dict.fromkeys([*name_holders, *classes])),
         target=settings.target,
         fold_key=settings.fold_key,
         filter=condition,

@@ -13,9 +13,11 @@ import pyarrow as pa
 from bertsort_sql.dictionary.features import Features
 from bertsort_sql.dictionary.model import Model
 from bertsort_sql.dictionary.rows import Chunk, Rows
+from bertsort_sql.dictionary.seen_rows import HASH_DIGITS, Tally
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.task import Task
 from bertsort_sql.dictionary_duckdb.columns import Columns, matrix, refuse_infinite
+from bertsort_sql.dictionary_duckdb.id_text import FOLD_DIGITS
 from bertsort_sql.dictionary_duckdb.scratch import Scratch
 from bertsort_sql.errors import DataError, SettingsError
 
@@ -46,7 +48,7 @@ class TrainingRows(ABC):
         if self._is_empty():
             raise DataError("The training table is empty. Build the models upstream of it first.")
         read = ["label", "fold_text", *self._names("id", "numeric", "nominal")]
-        # An online fit goes by its watermark, and must not pay for reading old rows.
+        # An online fit goes by its watermark, and need not read the features of old rows.
         digest = "0" if self._settings.watermark else f"sum({self._hash(read)})"
         ((new, skipped, old, watermark, fingerprint),) = self._ask(f"""
             select n_new, n_skipped, n_old, {self._watermark_text("latest")}, digest from (
@@ -57,6 +59,18 @@ class TrainingRows(ABC):
                     {digest} as digest
                 from {self._eligible})""")
         return Census(new, skipped, old, watermark, f"{new}:{skipped}:{fingerprint}")
+
+    def tallies(self, one_in: int) -> list[Tally]:
+        """The rows with a target, old and new, by hash. Only multiples of `one_in` are counted."""
+        texts = (f"coalesce('=' || {name}, '')" for name in ["fold_text", *self._names("id")])
+        row_hash = self._md5_number(" || '|' || ".join(texts), HASH_DIGITS)
+        found = self._ask(f"""
+            select row_hash, count(*) filter (where not is_new), count(*) filter (where is_new)
+            from (
+                select {row_hash} as row_hash, is_new from {self._eligible} where label is not null
+            )
+            where row_hash % {one_in} = 0 group by row_hash""")
+        return [Tally(*row) for row in found]
 
     def check_numbers(self) -> None:
         numbers = dict(zip(self._settings.numeric, self._names("numeric"), strict=True))
@@ -125,8 +139,9 @@ class TrainingRows(ABC):
         wanted = self._names("id", "numeric", "nominal")
         # The target is left out, so that changing one does not reshuffle the others.
         shuffled = self._hash([str(self._settings.seed), "fold_text", *wanted])
+        fold = f"{self._md5_number('fold_text', FOLD_DIGITS)} % {self._settings.folds}"
         query = f"""
-            select cast({self._fold("fold_text")} as tinyint) as fold, {", ".join(wanted)},
+            select cast({fold} as tinyint) as fold, {", ".join(wanted)},
                 cast({target} as double) as target, {shuffled} as shuffled
             from (
                 select {", ".join(["fold_text", "amount", *self._names("numeric"), *codes])}
@@ -207,7 +222,7 @@ class TrainingRows(ABC):
         """SQL for the canonical text of the user's column."""
 
     @abstractmethod
-    def _fold(self, text: str) -> str: ...
+    def _md5_number(self, text: str, digits: int) -> str: ...
 
     @abstractmethod
     def _hash(self, expressions: list[str]) -> str:

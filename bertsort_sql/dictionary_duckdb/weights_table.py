@@ -1,5 +1,6 @@
 """The stored form of a model. docs/dictionary.md describes it for users."""
 
+import json
 from datetime import UTC, datetime
 from typing import Self
 
@@ -11,12 +12,13 @@ from pydantic import ValidationError
 
 from bertsort_sql.dictionary.id_weights import IdWeights
 from bertsort_sql.dictionary.model import Metric, Model
+from bertsort_sql.dictionary.seen_rows import SeenRows
 from bertsort_sql.dictionary_duckdb.details import Details
 from bertsort_sql.dictionary_duckdb.scratch import Scratch, unique_name
-from bertsort_sql.errors import DataError, VersionError
+from bertsort_sql.errors import BertsortError, DataError, VersionError
 from bertsort_sql.sql_text import literal
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 SCHEMA = {
     "id_column": "varchar",
@@ -37,25 +39,33 @@ SCHEMA = {
     "network_state": "blob",
     "fitted_at": "timestamp",
     "format_version": "integer",
+    "seen_hashes": "bigint[]",
+    "seen_counts": "bigint[]",
+    "seen_one_in": "integer",
 }
+_SINCE_FORMAT_2 = {"seen_hashes", "seen_counts", "seen_one_in"}
 NO_ROWS = f"select {', '.join(f'null::{t} as {name}' for name, t in SCHEMA.items())} where false"
 
 _IDS_AT_ONCE = 16_384
 _REFIT = "Restore the table, or fit it afresh with --vars '{bertsort_refit: [MODEL_NAME]}'."
+_UPGRADE = (
+    "Upgrade the bertsort-sql Python package with 'pip install --upgrade', from the git URL and "
+    "revision that packages.yml names. The table was left as it is."
+)
 
 
 class StoredWeights:
     """A weights table that holds a fit."""
 
-    def __init__(self, scratch: Scratch, view: str) -> None:
-        self._scratch, self.view = scratch, view
+    def __init__(self, scratch: Scratch, view: str, has_seen_rows: bool) -> None:
+        self._scratch, self.view, self.has_seen_rows = scratch, view, has_seen_rows
         found = scratch.all(f"select details, watermark from {view} where kind = 'model'")
         if len(found) != 1:
             raise DataError(f"The weights table has {len(found)} model rows, not one. {_REFIT}")
         try:
             self.details = Details.model_validate_json(found[0][0] or "")
         except ValidationError as error:
-            raise DataError(f"The weights table's details are damaged. {_REFIT}") from error
+            raise _unreadable(error) from error
         self.watermark: str | None = found[0][1]
 
     @classmethod
@@ -68,16 +78,24 @@ class StoredWeights:
             ((version,),) = scratch.all(f"select max(format_version) from {view}")
             if version is not None and version > FORMAT_VERSION:
                 raise VersionError(
-                    f"The weights table has format {version}, but this bertsort-sql Python package "
-                    f"reads up to {FORMAT_VERSION}. Upgrade it with 'pip install --upgrade', from "
-                    "the git URL and revision that packages.yml names."
+                    f"The weights table has format {version}, and this release reads up to "
+                    f"{FORMAT_VERSION}. {_UPGRADE}"
                 )
-        if missing := [name for name in SCHEMA if name not in table.columns]:
+        if missing := [name for name in SCHEMA if name not in {*table.columns, *_SINCE_FORMAT_2}]:
             raise DataError(
                 f"The stored table has no column '{missing[0]}', so it is not a weights table. "
                 + _REFIT
             )
-        return cls(scratch, view)
+        return cls(scratch, view, has_seen_rows=_SINCE_FORMAT_2.issubset(table.columns))
+
+    def seen_rows(self) -> SeenRows:
+        """Format 1 has no record. Its next run starts one, from the rows that it finds."""
+        if not self.has_seen_rows:
+            return SeenRows()
+        ((hashes, counts, one_in),) = self._scratch.all(
+            f"select seen_hashes, seen_counts, seen_one_in from {self.view} where kind = 'model'"
+        )
+        return SeenRows(dict(zip(hashes or [], counts or [], strict=True)), one_in or 1)
 
     def model(self, n_ids: list[int] | None = None) -> Model:
         """The model, with room for this many IDs in each column and none of them loaded."""
@@ -125,6 +143,29 @@ class StoredWeights:
                     column.evidence[..., output][:, ids] = np.hsplit(state[:, 4:], 4)
 
 
+def _unreadable(error: ValidationError) -> BertsortError:
+    """A setting or a choice that this release lacks was written by a later one."""
+    for problem in error.errors():
+        if problem["type"] in ("extra_forbidden", "literal_error"):
+            return VersionError(
+                f"The weights table was written by a newer release: this one does not know "
+                f"{problem['loc'][-1]}: {problem['input']!r}. {_UPGRADE}"
+            )
+    return DataError(f"The weights table's details are damaged. {_REFIT}")
+
+
+def earlier_name_holders(scratch: Scratch, table: duckdb.DuckDBPyRelation | None) -> list[str]:
+    """All that a refit keeps of a table, which may well be one that cannot be read."""
+    if table is None or not {"kind", "details"} <= set(table.columns):
+        return []
+    found = scratch.all(f"select details from {scratch.view(table)} where kind = 'model'")
+    try:
+        encoding = json.loads(found[0][0])["encoding"]
+        return encoding.get("class_name_holders") or encoding["classes"]
+    except (LookupError, TypeError, ValueError):
+        return []
+
+
 class WeightsWriter:
     """Builds a weights table in a temporary table that lasts as long as the session."""
 
@@ -151,7 +192,9 @@ class WeightsWriter:
     def add_metrics(self, metrics: list[Metric], stored: StoredWeights | None) -> None:
         if stored is not None:
             self._session.execute(
-                f"insert into {self.table} by name from {stored.view} where kind = 'metric'"
+                f"""insert into {self.table} by name
+                select * replace ({FORMAT_VERSION} as format_version)
+                from {stored.view} where kind = 'metric'"""
             )
         self._insert(
             pa.Table.from_pylist(
@@ -160,11 +203,16 @@ class WeightsWriter:
             f"select 'metric' as kind, {self._run} as run, {self._now} as fitted_at, * from given",
         )
 
-    def add_model(self, model: Model, details: Details, watermark: str | None) -> None:
+    def add_model(
+        self, model: Model, details: Details, watermark: str | None, seen: SeenRows
+    ) -> None:
         row = {
             "details": details.model_dump_json(),
             "watermark": watermark,
             "network_state": safetensors.numpy.save(model.tensors) if model.tensors else None,
+            "seen_hashes": list(seen.counts),
+            "seen_counts": list(seen.counts.values()),
+            "seen_one_in": seen.one_in,
         }
         self._insert(
             pa.Table.from_pylist([row]),

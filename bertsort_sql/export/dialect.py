@@ -11,7 +11,7 @@ from sqlglot.errors import ErrorLevel, SqlglotError
 from sqlglot.generator import Generator
 
 from bertsort_sql.errors import DataError, SettingsError, did_you_mean
-from bertsort_sql.key_text import EXACT_DIALECTS, key_text
+from bertsort_sql.key_text import EXACT_DIALECTS, key_number, key_text
 
 # sqlglot also knows query languages that are not SQL.
 _NOT_SQL = {"", "dax", "prql", "tableau", "solr"}
@@ -57,9 +57,10 @@ class SqlDialect:
     def key_of(self, column: exp.Column, is_id: bool) -> exp.Expr:
         if not self.is_exact:
             return exp.cast(column.copy(), "text")
-        text = key_text(column.sql(self._dialect), self.name, is_id)
-        # Otherwise a line break inside a column's name would be indented.
-        return exp.Var(this=text.replace("\n", Generator.SENTINEL_LINE_BREAK))
+        return _verbatim(key_text(column.sql(self._dialect), self.name, is_id))
+
+    def number_of(self, column: exp.Column) -> exp.Expr:
+        return _verbatim(key_number(column.sql(self._dialect), self.name))
 
     def write(self, query: exp.Expr) -> str:
         try:
@@ -68,6 +69,11 @@ class SqlDialect:
             raise SettingsError(
                 f"sqlglot cannot write this for {self.name}: {error}. Choose a related dialect."
             ) from None
+
+
+def _verbatim(sql: str) -> exp.Expr:
+    # Otherwise a line break inside a column's name would be indented.
+    return exp.Var(this=sql.replace("\n", Generator.SENTINEL_LINE_BREAK))
 
 
 def text(value: str) -> exp.Expr:

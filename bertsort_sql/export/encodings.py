@@ -2,8 +2,11 @@
 
 import hashlib
 import json
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -11,6 +14,7 @@ import pyarrow.compute as pc
 
 from bertsort_sql.dictionary_duckdb.weights_table import FORMAT_VERSION as ENCODER_FORMAT_VERSION
 from bertsort_sql.errors import DataError, SettingsError, VersionError
+from bertsort_sql.key_text import EXACT_NUMBER
 from bertsort_sql.lookup.request import find_name
 from bertsort_sql.lookup.rows import FORMAT_VERSION as LOOKUP_FORMAT_VERSION
 from bertsort_sql.sql_text import literal
@@ -47,6 +51,14 @@ class Encoding:
     unknown_codes: Codes
     is_id: bool  # matched by an ID's canonical text, in which 2.0 is 2
 
+    def spellings_of_numbers(self) -> dict[float, str]:
+        """One level's text for each number that has one code, to find it under another type."""
+        found: dict[float, dict[float | None, str]] = defaultdict(dict)
+        for level in [] if self.is_id else self.levels.to_pylist():
+            if re.fullmatch(EXACT_NUMBER, level["level_text"]):
+                found[float(level["level_text"])][level["code_1"]] = level["level_text"]
+        return {number: min(texts.values()) for number, texts in found.items() if len(texts) == 1}
+
 
 def read_encodings(
     connection: duckdb.DuckDBPyConnection,
@@ -78,7 +90,7 @@ def read_encodings(
     fit = json.loads(details[0][0])["encoding"] if details else {"columns": []}
     suffix = f"_{figure}" if suffix is None else suffix
     return [
-        _by_id(connection, table, figure, column, suffix, fit.get("classes") or [])
+        _by_id(connection, table, figure, column, suffix, fit)
         for column in _chosen(columns, fit["columns"])
     ]
 
@@ -134,8 +146,9 @@ def _by_id(
     figure: str,
     column: str,
     suffix: str,
-    classes: list[str],
+    fit: dict[str, Any],
 ) -> Encoding:
+    classes = fit.get("classes") or []
     codes = ", ".join(
         f"max({figure}) filter ({chosen})::double as code_{number}"
         for number, chosen in enumerate([f"class = {literal(c)}" for c in classes] or ["true"], 1)
@@ -150,7 +163,7 @@ def _by_id(
     of_null = [list(row.values())[1:] for row in levels.filter(is_null).to_pylist()]
     return Encoding(
         column,
-        _output_names(column + suffix, classes),
+        _output_names(column + suffix, classes, fit.get("class_name_holders") or classes),
         levels.filter(pc.invert(is_null)),
         of_null[0] if of_null else unknown,
         unknown,
@@ -158,11 +171,11 @@ def _by_id(
     )
 
 
-def _output_names(stem: str, classes: list[str]) -> list[str]:
+def _output_names(stem: str, classes: list[str], holders: list[str]) -> list[str]:
     """The names that the macros give, where the later of 'a' and 'A' gets part of a hash."""
-    names: list[str] = []
+    names = []
     for level in classes:
-        name = f"{stem}_{level}"
         digest = hashlib.md5(json.dumps(level).encode(), usedforsecurity=False).hexdigest()
-        names.append(f"{name}_{digest[:6]}" if find_name(name, names) else name)
+        is_holder = find_name(level, holders) == level
+        names.append(f"{stem}_{level}" if is_holder else f"{stem}_{level}_{digest[:6]}")
     return names or [stem]

@@ -35,7 +35,7 @@ def encoding_query(
         if len(encoding.levels):
             query.join(
                 _stored(encoding, levels, alias) if levels else _inline(encoding, dialect, alias),
-                on=exp.column("level_text", alias).eq(dialect.key_of(column, encoding.is_id)),
+                on=exp.column("level_text", alias).eq(_key(encoding, dialect, column)),
                 join_type="left",
                 copy=False,
             )
@@ -46,6 +46,16 @@ def encoding_query(
             "-- collation, and check the text of any that is not text or a whole number.\n"
         )
     return f"{heading}{dialect.write(query)}\n"
+
+
+def _key(encoding: Encoding, dialect: SqlDialect, column: exp.Column) -> exp.Expr:
+    """The column's text as the levels spell it: a number's type may be another now."""
+    key, spellings = dialect.key_of(column, encoding.is_id), encoding.spellings_of_numbers()
+    if not spellings or not dialect.is_exact:
+        return key
+    by_number = [exp.If(this=number(each), true=text(level)) for each, level in spellings.items()]
+    respelled = exp.Case(this=dialect.number_of(column), ifs=by_number)
+    return exp.Coalesce(this=respelled, expressions=[key])
 
 
 def _code(encoding: Encoding, output: int, column: exp.Column, alias: str) -> exp.Expr:

@@ -1,6 +1,7 @@
 """One column's next rows: what is stored, what a person said, and what is new."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -18,7 +19,15 @@ from bertsort_sql.lookup.rows import (
     LookupRow,
     write_state,
 )
-from bertsort_sql.ordering import Ordering, Sorter, spelling_key
+from bertsort_sql.lookup.same_value import typed_key, value_key
+from bertsort_sql.ordering import (
+    Ordering,
+    Sorter,
+    caseless_key,
+    hint_from_name,
+    likely_typos,
+    spelling_key,
+)
 from bertsort_sql.ordering.non_answers import find_non_answers
 from bertsort_sql.progress import report
 
@@ -26,7 +35,7 @@ _CERTAIN = {"confidence": 1.0, "is_confident": True}
 
 
 class ColumnFit:
-    """Only `_follow_*` may move a stored rank, and only when a person's instructions changed."""
+    """Only `_follow_*` may move a stored rank: when instructions change, or a value has two."""
 
     def __init__(
         self,
@@ -39,6 +48,8 @@ class ColumnFit:
     ) -> None:
         self._name, self._observed, self._instructions = name, observed, instructions
         self._sorter, self._now = sorter, now
+        spelling = caseless_key if sorter.settings.method == "paper" else spelling_key
+        self._key = value_key(observed.sql_type, spelling)
         self._present = list(dict.fromkeys([*observed.declared, *observed.values]))
         self._rows = {row.value: row for row in stored if row.value is not None}
         self._stored_ranks = self._ranks()
@@ -47,18 +58,28 @@ class ColumnFit:
         self._bounds = (ranked.scale_min, ranked.scale_max) if ranked else (None, None)
 
     def rows(self) -> list[LookupRow]:
+        self._follow_the_first_of_equals()
         self._follow_override()
         if not self._instructions.sets_the_order:
             self._follow_reversal()
             self._follow_new_basis()
         self._admit_new_values()
-        if moved := self._moved():
-            report(f"'{self._name}': {len(moved)} stored ranks changed, as the instructions ask")
         return self._finished()
+
+    def _follow_the_first_of_equals(self) -> None:
+        """A table may hold 2 and 2.0 at two ranks. They are one value, and the earlier is right."""
+        if key := typed_key(self._observed.sql_type):
+            first: dict[str, LookupRow] = {}
+            for value in sorted(self._ranks(), key=lambda value: self._rows[value].fitted_at):
+                row = first.setdefault(key(value), self._rows[value])
+                if row.rank != self._rows[value].rank:
+                    self._rows[value] = row.but(value=value, fitted_at=self._now, note=None)
 
     def _follow_override(self) -> None:
         listed = self._instructions.override
-        pinned = self._instructions.pinned([*self._rows, *self._present, *listed])
+        pinned = self._instructions.pinned([*self._rows, *self._present, *listed], self._key)
+        for value in self._spellings_ranked_apart(pinned):
+            del pinned[value]
         for value, rank in pinned.items():
             row = self._rows.get(value)
             if row is None or (row.rank, row.method) != (rank, OVERRIDE):
@@ -69,6 +90,17 @@ class ColumnFit:
                 del self._rows[value]  # a slip in an earlier override: no data ever held it
         if self._instructions.sets_the_order:
             self._make_way_for({v: rank for v, rank in pinned.items() if rank is not None})
+
+    def _spellings_ranked_apart(self, pinned: Mapping[str, float | None]) -> list[str]:
+        """A table may hold "very_high" beside an override's "very high", at a rank of its own. It
+        keeps that rank until the override changes."""
+        listed = self._instructions.override
+        stored = {v: row.rank for v, row in self._rows.items() if row.method == OVERRIDE}
+        if not listed.items() <= stored.items():
+            return []
+        plainly = self._instructions.pinned(self._ranks(), caseless_key)
+        loosely = self._ranks().keys() - plainly.keys() - stored.keys()
+        return [value for value in loosely if pinned.get(value) is not None]
 
     def _make_way_for(self, pinned: Mapping[str, float]) -> None:
         """Values that an override leaves out keep their place among the values that it lists."""
@@ -108,12 +140,12 @@ class ColumnFit:
 
     def _admit_new_values(self) -> None:
         settled = {v: row for v, row in self._rows.items() if not self._awaits_a_rank(v, row)}
-        twins = {spelling_key(value): row for value, row in settled.items()}
+        twins = {self._key(value): row for value, row in settled.items()}
         new = []
         for value in self._present:
             if value in settled:
                 continue
-            if twin := twins.get(spelling_key(value)):
+            if twin := twins.get(self._key(value)):
                 self._rows[value] = twin.but(value=value, fitted_at=self._now, note=None)
             else:
                 new.append(value)
@@ -125,7 +157,7 @@ class ColumnFit:
             self._rank(new)
 
     def _awaits_a_rank(self, value: str, row: LookupRow) -> bool:
-        is_released = row.method == OVERRIDE and not self._instructions.pinned([value])
+        is_released = row.method == OVERRIDE and not self._instructions.pinned([value], self._key)
         return row.rank is None and (row.method == UNRANKED or is_released)
 
     def _admit_by_policy(self, new: list[str]) -> None:
@@ -159,24 +191,37 @@ class ColumnFit:
             provenance["note"] = "does not look ordinal, but was fitted as asked"
         elif self._instructions.sets_the_order:
             provenance["note"] = "not in the override, so a sort decided"
+        typos = likely_typos([*fixed, *fixed, *new])  # the commoner counts as the one meant
         for value in new:
-            self._put(value, ranks.get(value), ordering.method, **provenance)
+            own = provenance
+            if value in typos and value in ranks:
+                note = f"may be a typo for {typos[value]!r}, but has a rank of its own"
+                own = provenance | {"is_confident": False, "note": note}
+            self._put(value, ranks.get(value), ordering.method, **own)
         if fixed and ranks:
             report(f"'{self._name}': placed the new values {_some_of(sorted(ranks))}")
 
     def _propose(self, values: Iterable[str]) -> Ordering:
         if not self._instructions.enum_order:
-            hint, name = self._instructions.hint, f"column '{self._name}'"
-            return self._sorter.order(values, hint=hint, name=name)
+            return self._sort(list(values))
         declared = self._observed.declared
-        pinned = dict.fromkeys(_plain_non_answers(declared)) | self._instructions.pinned(declared)
+        pinned: dict[str, float | None] = dict.fromkeys(_plain_non_answers(declared))
+        pinned |= self._instructions.pinned(declared, self._key)
         positions: dict[str, int] = {}
         ranks: dict[str, int | None] = {
-            value: positions.setdefault(spelling_key(value), len(positions))
+            value: positions.setdefault(caseless_key(value), len(positions))
             for value in declared
             if pinned.get(value, 0) is not None
         }
         return Ordering(ranks, ENUM, 1.0, True, None, None, None)
+
+    def _sort(self, values: list[str]) -> Ordering:
+        """The sorter sees one text of each number or time, since it cannot know the type."""
+        key = typed_key(self._observed.sql_type) or str
+        shown = {key(value): value for value in values}
+        hint, name = self._instructions.hint or hint_from_name(self._name), f"column '{self._name}'"
+        ordering = self._sorter.order(shown.values(), hint=hint, name=name)
+        return replace(ordering, ranks={v: ordering.ranks[shown[key(v)]] for v in values})
 
     def _place(self, fixed: Mapping[str, float], guide: Mapping[str, float]) -> dict[str, float]:
         try:
@@ -238,9 +283,9 @@ class ColumnFit:
 
 
 def _plain_non_answers(values: list[str]) -> set[str]:
-    keys = sorted(set(map(spelling_key, values)))
-    found = {keys[position] for position in find_non_answers(keys)}
-    return {value for value in values if spelling_key(value) in found}
+    texts = sorted(set(map(caseless_key, values)))
+    found = {texts[position] for position in find_non_answers(texts)}
+    return {value for value in values if caseless_key(value) in found}
 
 
 def _positions(ordering: Ordering) -> dict[str, float]:

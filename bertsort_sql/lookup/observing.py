@@ -20,6 +20,7 @@ class Scan:
 class Observed:
     values: list[str] = field(default_factory=list)
     declared: list[str] = field(default_factory=list)  # an ENUM's values, in declared order
+    sql_type: str = ""
 
 
 def observation_sql(relation: str, scans: Mapping[str, Scan], is_columnar: bool) -> str:
@@ -37,8 +38,9 @@ def observation_sql(relation: str, scans: Mapping[str, Scan], is_columnar: bool)
             f"'column': {literal(name)}",
             f"'values': list_transform({values}, lambda v: left(v, {scan.max_value_length + 1}))",
         ]
+        no_rows = f"{_as_source(relation)} where false"
+        fields.append(f"'type': (select typeof(any_value({column})) from {no_rows})")
         if scan.wants_declared_order:
-            no_rows = f"{_as_source(relation)} where false"
             fields.append(f"'declared': (select enum_range(any_value({column})) from {no_rows})")
         entries.append(f"\n    to_json({{{', '.join(fields)}}})")
     query = f"select to_json([{','.join(entries)}\n])"
@@ -47,7 +49,9 @@ def observation_sql(relation: str, scans: Mapping[str, Scan], is_columnar: bool)
 
 def read_observed(cell: str) -> dict[str, Observed]:
     return {
-        entry["column"]: Observed(sorted(entry["values"] or []), entry.get("declared", []))
+        entry["column"]: Observed(
+            sorted(entry["values"] or []), entry.get("declared", []), entry["type"]
+        )
         for entry in json.loads(cell)
     }
 

@@ -1,14 +1,14 @@
 """What a user asks of a fit: the arguments of the `orderings` macro."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, model_validator
 
 from bertsort_sql.errors import SettingsError
-from bertsort_sql.ordering import SortSettings, spelling_key
+from bertsort_sql.ordering import SortSettings, caseless_key
 from bertsort_sql.strict_settings import StrictSettings
 
 
@@ -66,14 +66,14 @@ class Instructions:
     def sets_the_order(self) -> bool:
         return any(rank is not None for rank in self.override.values())
 
-    def pinned(self, values: Iterable[str]) -> dict[str, float | None]:
-        """The ranks that a person chose for `values`. An exact spelling beats a similar one."""
+    def pinned(self, values: Iterable[str], key: Callable[[str], str]) -> dict[str, float | None]:
+        """The ranks that a person chose for `values`. An exact spelling beats an equal `key`."""
         chosen = dict.fromkeys(self.non_answers) | dict(self.override)
-        by_key = {spelling_key(value): rank for value, rank in reversed(chosen.items())}
+        by_key = {key(value): rank for value, rank in reversed(chosen.items())}
         return {
-            value: chosen[value] if value in chosen else by_key[spelling_key(value)]
+            value: chosen[value] if value in chosen else by_key[key(value)]
             for value in values
-            if spelling_key(value) in by_key
+            if key(value) in by_key
         }
 
 
@@ -134,9 +134,9 @@ def _check_for_contradictions(name: str, instructions: Instructions) -> None:
             f"'{name}' has an override and is reversed; list the override from least to most "
             "and take the column out of 'reverse'"
         )
-    non_answers = set(map(spelling_key, instructions.non_answers))
+    non_answers = set(map(caseless_key, instructions.non_answers))
     for value, rank in instructions.override.items():
-        if rank is not None and spelling_key(value) in non_answers:
+        if rank is not None and caseless_key(value) in non_answers:
             raise ValueError(f"'{value}' of '{name}' is both ranked and a non-answer; choose one")
 
 

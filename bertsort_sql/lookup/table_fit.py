@@ -1,6 +1,6 @@
 """A whole lookup table: which columns to read, which to fit, and which to pass over."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -10,7 +10,8 @@ from bertsort_sql.lookup.column_fit import ColumnFit
 from bertsort_sql.lookup.observing import Observed, Scan
 from bertsort_sql.lookup.request import FitRequest, find_name
 from bertsort_sql.lookup.rows import SKIPPED, LookupRow, write_state
-from bertsort_sql.ordering import Sorter, SortSettings
+from bertsort_sql.ordering import Sorter, SortSettings, hint_from_name
+from bertsort_sql.progress import warn
 
 # Real scales stop at about 50 values. Sorting a longer list of names or codes, only to find it
 # nominal, is the costliest thing that a search could do.
@@ -83,7 +84,22 @@ class TableFit:
         table = {} if is_fresh else dict(self._stored)
         for name in self._columns:
             table[name.lower()] = self._column(name, observed.get(name))
-        return [row for rows in table.values() for row in rows]
+        rows = [row for own in table.values() for row in own]
+        for name, moved in self.renumbered(rows).items():
+            warn(
+                f"'{name}': {moved} stored ranks changed. Tables and models that were built on the "
+                "old codes must be built again."
+            )
+        return rows
+
+    def renumbered(self, rows: list[LookupRow]) -> Counter[str]:
+        """By column, how many of `rows` take a stored rank away from its value."""
+        stored = {(c, row.value): row.rank for c, own in self._stored.items() for row in own}
+        return Counter(
+            row.column_name
+            for row in rows
+            if stored.get((row.column_name.lower(), row.value)) not in (None, row.rank)
+        )
 
     def _column(self, name: str, seen: Observed | None) -> list[LookupRow]:
         stored = self._stored.get(name.lower(), [])
@@ -121,7 +137,9 @@ class TableFit:
         if excess := _excess(seen, self._scan(name)):
             return skipped(f"{excess[1]} (`{excess[0]}`)", state=self._limits_state(name))
         if len(seen.values) > 1:
-            ordering = self._sorter.order(seen.values, name=f"column '{name}'")
+            ordering = self._sorter.order(
+                seen.values, hint=hint_from_name(name), name=f"column '{name}'"
+            )
             if len(set(ordering.ranks.values()) - {None}) > 1:
                 if ordering.is_ordinal:
                     return None

@@ -12,6 +12,7 @@ from bertsort_sql.errors import DataError, SettingsError, VersionError
 from bertsort_sql.files import replacing
 from bertsort_sql.lookup import FitRequest, LookupRow, Observed, TableFit
 from bertsort_sql.lookup.request import find_name
+from bertsort_sql.lookup.sources import Sources
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.seed.dbt_session import DbtOptions, DbtSession
 from bertsort_sql.seed.seed_file import HOOK, as_csv, properties_yaml, read_seed
@@ -27,6 +28,7 @@ def fit_seed(
     dbt_options: DbtOptions,
     settings: SortSettings,
     refit: bool = False,
+    share: bool = False,
 ) -> tuple[list[LookupRow], list[LookupRow]]:
     """The seed's rows before and after. It is replaced in one step, once all else has worked."""
     if not (dbt_options.project_dir / "dbt_project.yml").is_file():
@@ -42,12 +44,26 @@ def fit_seed(
         types = _column_types(dbt, name)
 
         request = _request(instructions, columns, list(types), stored, settings)
-        fit = TableFit(request, stored, types, settings, refit)
+        sources = Sources(stored, table)
+        fit = TableFit(request, sources.rows_to_fit(), types, settings, refit)
         fit.check_columns(table)
         scans = fit.scans()
-        wanted = [{"column": find_name(c, types), **asdict(scan)} for c, scan in scans.items()]
+        wanted: list[dict[str, Any]] = [
+            {"column": find_name(c, types), **asdict(scan)} for c, scan in scans.items()
+        ]
         found = dbt.ask("_observe_for_seed", name=name, scans=wanted)
-        rows = fit.rows({c: Observed(**found[find_name(c, types)]) for c in scans})
+        observed = {
+            column: Observed(**found[each["column"]], sql_type=types[each["column"]])
+            for column, each in zip(scans, wanted, strict=True)
+        }
+        rows = fit.rows(observed)
+        for mixing in [] if share else sources.mixings(rows, observed):
+            raise DataError(
+                f"{mixing}, so {seed} was left as it was. If that column of {table} is another "
+                "scale, fit it into another --seed, or rename it upstream. If it is the same "
+                "scale, or the table was renamed, run this once with --share."
+            )
+        rows = sources.recorded(rows, observed, [c.lower() for c in scans] if share else [])
 
         # One seed may serve several tables, and a refit of one must not cost the others.
         fitted = {row.column_name.lower() for row in rows}

@@ -17,6 +17,7 @@ from bertsort_sql.spark.training_rows import SparkRows
 _SPARK_TYPES = {
     "varchar": "string",
     "double[]": "array<double>",
+    "bigint[]": "array<bigint>",
     "blob": "binary",
     "timestamp": "timestamp_ntz",
 }

@@ -91,9 +91,8 @@ class SparkRows(TrainingRows):
     def _text(self, column: str) -> str:
         return key_text(self.columns.sql(column), "spark", is_id=True)
 
-    def _fold(self, text: str) -> str:
-        first_bits = f"conv(substr(md5(coalesce({text}, '')), 1, 8), 16, 10)"
-        return f"cast({first_bits} as bigint) % {self._settings.folds}"
+    def _md5_number(self, text: str, digits: int) -> str:
+        return f"cast(conv(substr(md5(coalesce({text}, '')), 1, {digits}), 16, 10) as bigint)"
 
     def _hash(self, expressions: list[str]) -> str:
         # xxhash64 skips a NULL, and so could not tell which column it was in.

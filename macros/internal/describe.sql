@@ -32,3 +32,13 @@
     {% endfor %}
     {{ return({'types': types, 'is_table': is_table}) }}
 {% endmacro %}
+
+
+{#- A column's type, or '' where the relation cannot be inspected. -#}
+{% macro _type_of(relation, column) %}
+    {% set described = bertsort_sql._describe(relation) %}
+    {% for name, type in (described.types if described else {}).items() if name | lower == column | lower %}
+        {{ return(type) }}
+    {% endfor %}
+    {{ return('') }}
+{% endmacro %}

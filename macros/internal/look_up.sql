@@ -6,3 +6,7 @@
 {% macro _look_up(rows, key, value, wanted) %}
     {{ return(adapter.dispatch('look_up', 'bertsort_sql')(rows, key, value, wanted)) }}
 {% endmacro %}
+
+{% macro duckdb__look_up(rows, key, value, wanted) -%}
+    (select max({{ value }}) from {{ rows }} where {{ key }} = {{ wanted }})
+{%- endmacro %}

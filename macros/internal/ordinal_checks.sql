@@ -76,12 +76,12 @@
         'select 1 from (select * from ' ~ relation ~ ') as bertsort_input where '
         ~ bertsort_sql._column(relation, column) ~ ' is not null limit 1'
     ).rows | length > 0 %}
-    {% set message = 'bertsort_sql: ' ~ lookup.render() ~ " has no ordering for column '" ~ column
+    {% set message = lookup.render() ~ " has no ordering for column '" ~ column
         ~ ("', only for " ~ fitted | join(', ') if fitted else "'")
         ~ '. Add it to the columns of that model, and run it on rows that have values.' %}
     {% if has_values and fitted and relation is not none %}
-        {% do exceptions.raise_compiler_error(message) %}
+        {% do exceptions.raise_compiler_error('bertsort_sql: ' ~ message) %}
     {% elif has_values %}
-        {% do exceptions.warn(message) %}
+        {% do bertsort_sql._warn(message) %}
     {% endif %}
 {% endmacro %}

@@ -12,9 +12,7 @@
             order by all
         {% endset %}
         {% for column, note, values in run_query(noted).rows %}
-            {% do exceptions.warn(
-                'Warning from ' ~ this.identifier ~ ", column '" ~ column ~ "' (" ~ values ~ '): ' ~ note ~ '.'
-            ) %}
+            {% do bertsort_sql._warn("column '" ~ column ~ "' (" ~ values ~ '): ' ~ note ~ '.') %}
         {% endfor %}
     {% endif %}
 {% endmacro %}

@@ -13,6 +13,23 @@ from tests.dictionary.fitting import ID_TEXTS, bucket, sales
 AWKWARD = ["A", "a", "A+", "it's", 'say "hi"', "{{ x }}", "back\\", "007", "7", "", "null", None]
 IDS = ["customer", "product"]
 SALES, TRAIN = "source('raw', 'sales')", 'where="day < 8"'
+STEADY = [
+    "day < 8 -- until now()",
+    """"a b" in ('x', 'it''s now()') and not now""",
+    "extract(year from day) = 2024 or day >= date '2024-01-01' + interval 3 day",
+    "hash(day) % 10 < 8.5e0 and day.part is not null",
+]
+UNSTEADY = [
+    "day > now()",
+    "day > transaction_timestamp() - interval 1 day",
+    "day > current_date",
+    "day > 'Today'::date",
+    "age(day) < interval 1 day",
+    "main.my_macro(day)",
+    "day in (select 1)",
+    "day > $cutoff",
+    "gone = 1",
+]
 
 
 def call(macro, arguments, relation=SALES):
@@ -32,6 +49,14 @@ MODELS = {
     "auto": encode("auto_means"),
     "smoothed_means": means(more="fold_key='sale_id', smoothing=20"),
     "smoothed": encode("smoothed_means"),
+    "pooled_means": means(more="fold_key='sale_id', smoothing='pooled'"),
+    "pooled": encode("pooled_means"),
+    "pinned_means": means(more="fold_key='sale_id', freeze=true"),
+    "filters": " union all ".join(
+        f"select {position} as position, {{{{ bertsort_sql._can_reapply({text!r}, "
+        "['day', 'now', 'a b', 'gone'], ['day', 'now', 'a b']) }} as is_steady"
+        for position, text in enumerate([*STEADY, *UNSTEADY])
+    ),
     "binary_means": means("returned"),
     "binary": encode("binary_means"),
     "multiclass_means": means("tier", "fold_key='sale_id', classes=['low', 'mid', 'top']"),
@@ -135,6 +160,27 @@ def test_target_encoding_is_scikit_learns_given_the_same_folds(built, rows, mode
     crossed = encoder.fit_transform(train[IDS], train[target])
     expected = np.vstack([crossed, encoder.transform(new[IDS])])
     assert added(built, model).to_numpy() == pytest.approx(expected, abs=1e-9)
+
+
+def test_pooled_smoothing_is_the_one_way_analysis_of_variance(built, rows):
+    groups, overall = rows[:1600].groupby("customer")["margin"], rows["margin"][:1600].mean()
+    n, level_means = groups.size(), groups.mean()
+    within = (groups.var(ddof=0) * n).sum() / (1600 - len(n))
+    between = ((n * (level_means - overall) ** 2).sum() - (len(n) - 1) * within) / (
+        1600 - (n**2).sum() / 1600
+    )
+    shrunken = overall + (level_means - overall) * n / (n + within / between)
+    expected = rows["customer"][1600:].map(shrunken).fillna(overall)
+    assert added(built, "pooled")["customer_mean"][1600:].tolist() == pytest.approx(list(expected))
+
+
+def test_a_filter_is_applied_again_only_if_all_of_it_is_known_to_be_steady(built):
+    found = [
+        is_steady for (is_steady,) in built.query("select is_steady from filters order by position")
+    ]
+    assert dict(zip(STEADY + UNSTEADY, found, strict=True)) == {
+        text: text in STEADY for text in STEADY + UNSTEADY
+    }
 
 
 def test_the_papers_target_encoding_is_the_plain_mean(built, rows):

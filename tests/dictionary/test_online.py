@@ -34,7 +34,7 @@ def test_with_a_network_pieces_come_close_to_one_fit(target, label):
     assert correlation(pieces.encoded(label=label), whole.encoded(label=label)) > 0.95
 
 
-def test_a_later_run_reads_no_old_row():
+def test_a_later_run_learns_from_no_old_row():
     kept = online(**NETWORK).fit("day < 5").fit()
     dropped = online(**NETWORK).fit("day < 5").fit("day >= 5")
     assert kept.metric("rows_trained") == {None: 1000}
@@ -155,7 +155,7 @@ def test_lifting_a_freeze_with_nothing_new_changes_nothing():
 @pytest.mark.parametrize(
     ("damage", "error", "message"),
     [
-        ("update weights set format_version = 2", VersionError, "has format 2.*Upgrade"),
+        ("update weights set format_version = 3", VersionError, "has format 3.*Upgrade"),
         ("delete from weights where kind = 'model'", DataError, "0 model rows.*bertsort_refit"),
         ("update weights set details = '{}'", DataError, "details.*bertsort_refit"),
         ("alter table weights drop id_state", DataError, "no column 'id_state'"),

@@ -45,6 +45,14 @@ def test_sqlglot_reads_back_the_texts_of_every_dialect(dialect):
     assert codes.keys() <= {text.name for text in parsed.find_all(exp.Literal) if text.is_string}
 
 
+@pytest.mark.parametrize("kind", ["int", "double", "decimal(5, 3)", "text"])
+def test_a_number_gets_its_code_in_any_type(kind):
+    query = encoding_query([encoding({"1.0": 0.0, "20": 1.0})], SqlDialect("duckdb"), "input_rows")
+    rows = f"with input_rows as (select unnest([1, 20, 3])::{kind} as size) "
+    found = duckdb.sql(f"{rows} select code from ({query}) order by size::double").fetchall()
+    assert found == [(0,), (-2,), (1,)]
+
+
 def test_sqlite_runs_its_query():
     query = encoding_query([encoding({"S": 0.0, "it's": 0.5})], SqlDialect("sqlite"), "input_rows")
     with closing(sqlite3.connect(":memory:")) as connection:

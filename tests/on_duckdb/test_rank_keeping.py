@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from bertsort_sql.errors import DataError, VersionError
 from bertsort_sql.lookup import read_rows
+from bertsort_sql.ordering import Sorter
 from tests.on_duckdb.lookups import Lookup
 
 FIRST = ["10 kg", "2 kg", "30 kg"]
@@ -41,6 +42,67 @@ def test_a_new_spelling_takes_the_known_rank_without_a_sort(lookup, new_values):
     ranks = lookup.fit(spellings, new_values=new_values, model="/no/such/model")
     assert ranks == dict.fromkeys([*spellings, "très bas"], 0) | {"haut": 1}
     assert {row.label for row in lookup.rows} == {"très bas", "haut"}
+
+
+def test_a_range_spelled_another_way_shares_its_rank_at_once_or_later(lookup):
+    first = lookup.fit(["18-29", "18 - 29", "30-44", "45-59"])
+    assert first == {"18-29": 0, "18 - 29": 0, "30-44": 1, "45-59": 2}
+    assert lookup.fit(["30–44"], new_values="fail") == first | {"30–44": 1}
+
+
+def test_spellings_that_a_table_ranks_apart_stay_so_until_the_override_changes(lookup):
+    order = {"x": ["low", "very high"]}
+    lookup.fit(["low", "very high"], overrides=order)
+    lookup.rows.append(lookup.row("very high").but(value="very_high", rank=2.0, method="model"))
+    assert lookup.fit(["very_high"], overrides=order)["very_high"] == 2
+    assert lookup.fit(["very_high"], overrides={"x": ["very high", "low"]})["very_high"] == 0
+
+
+def test_a_likely_typo_is_pointed_out_and_not_merged(lookup):
+    order = {"x": ["ordered", "shipped", "delivered"]}
+    ranks = lookup.fit(["shipped", "shiped"], overrides=order)
+    assert ranks["shiped"] != ranks["shipped"]
+    assert "may be a typo for 'shipped'" in lookup.row("shiped").note
+    assert not lookup.row("shiped").is_confident
+
+
+def test_a_columns_name_is_its_hint_and_moves_no_stored_rank(lookup, monkeypatch):
+    hints, order = [], Sorter.order
+
+    def spy(sorter, values, **options):
+        hints.append(options["hint"])
+        return order(sorter, values, **options)
+
+    monkeypatch.setattr(Sorter, "order", spy)
+    lookup.connection.execute(
+        "create table source as select unnest(?) as parcel_weight, parcel_weight as q17", [FIRST]
+    )
+    lookup.fit_table(columns=["parcel_weight", "q17"])
+    assert hints == ["parcel weight", None]
+    stored = lookup.rows = [row.but(rank=-row.rank) for row in lookup.rows]
+    lookup.fit_table(columns=["parcel_weight", "q17"])
+    assert {(r.value, r.rank) for r in lookup.rows} == {(r.value, r.rank) for r in stored}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("int", "double"), ("decimal(3, 1)", "decimal(4, 2)"), ("float", "int"), ("double", "text")],
+)
+def test_a_number_is_one_value_in_any_type(lookup, before, after):
+    lookup.fit(["1", "2", "10"], before)
+    ranks = lookup.fit(["1", "2", "10", "5"], after)
+    assert {(float(value), rank) for value, rank in ranks.items()} == {
+        (1, 0), (2, 1), (5, 1.5), (10, 2),
+    }  # fmt: skip
+
+
+def test_a_moment_is_one_value_in_any_zone(lookup):
+    moments = ["2024-01-01 00:00:00+00", "2024-01-01 00:30:00+00"]
+    order = {"x": moments}
+    lookup.fit(moments, "timestamptz", overrides=order)
+    lookup.connection.execute("set timezone = 'Asia/Tokyo'")
+    ranks = lookup.fit(moments, "timestamptz", new_values="fail")
+    assert ranks["2024-01-01 09:30:00+09"] == 1
 
 
 def test_the_label_is_the_spelling_most_like_the_rest(lookup):

@@ -1,4 +1,4 @@
-"""`bertsort-sql fit` through a DuckDB profile without the plugin. Rules read every set."""
+"""`bertsort-sql fit` through a DuckDB profile without the plugin. Rules read most sets."""
 
 import shutil
 
@@ -6,7 +6,7 @@ import duckdb
 import pytest
 import yaml
 
-from bertsort_sql.seed.seed_file import read_seed
+from bertsort_sql.seed.seed_file import as_csv, read_seed
 from tests.dbt_project import DbtProject
 from tests.on_duckdb.command_line import refusal, run
 from tests.seed.instructions import instruct
@@ -18,13 +18,14 @@ AWKWARD = ["null", "007", "", "it's", "back\\", "two\nlines", "-", "%27"]
 def shop(tmp_path_factory):
     project = DbtProject(tmp_path_factory.mktemp("seed_fit"))
     project.write_profile(keep_open=False)
-    tables = [{"name": name} for name in ("parcels", "codes", "missing")]
+    tables = [{"name": name} for name in ("parcels", "codes", "shirts", "missing")]
     project.write_yaml(
         "models/sources.yml", {"sources": [{"name": "raw", "schema": "main", "tables": tables}]}
     )
     arguments = "source('raw', 'codes'), lookup=ref('orderings')"
     project.write_models(features=f"{{{{ bertsort_sql.ordinal_encode({arguments}) }}}}")
     project.query("create table codes as select unnest(?) as code", [AWKWARD])
+    project.query("create table shirts as select unnest(['S', 'M', 'L']) as weight")
     return project
 
 
@@ -64,6 +65,29 @@ def test_ranks_stay_until_an_instruction_or_a_refit_moves_them(shop, seed):
     run(*fit(shop, "raw.parcels", "weight", "--refit"))
     assert ranks(seed) == {"10 KG": 0, "5 kg": 1}
     assert list(ranks(seed, "code")) == AWKWARD
+
+
+def test_two_tables_share_a_columns_ranks_only_on_purpose(shop, seed):
+    before = seed.read_text()
+    for options in (["weight"], [], ["--refit"]):
+        message = refusal(*fit(shop, "raw.shirts", *options, "--model=small"))
+        assert "were fitted on raw.parcels" in message
+        assert "--share" in message
+    assert seed.read_text() == before
+
+    run(*fit(shop, "raw.shirts", "weight", "--share", "--model=small"))
+    deliver(shop, "5 kg")
+    run(*fit(shop, "raw.parcels", "weight", "--model=small"))
+    assert {"S", "5 kg"} < ranks(seed).keys()
+
+
+def test_a_seed_that_names_no_source_refuses_only_values_that_do_not_fit(shop, seed):
+    seed.write_text(as_csv([row.but(state=None) for row in read_seed(seed)]))
+    assert "is up to date" in run(*fit(shop, "raw.parcels", "weight"))
+    assert "nothing in common" in refusal(*fit(shop, "raw.shirts", "weight", "--model=small"))
+    deliver(shop, "5 kg")
+    run(*fit(shop, "raw.parcels", "weight"))
+    assert "were fitted on raw.parcels" in refusal(*fit(shop, "raw.shirts", "--model=small"))
 
 
 def test_production_needs_only_the_seed_and_orderings_can_start_from_it(shop, seed, project):
@@ -125,4 +149,4 @@ def test_a_mistake_names_its_fix_and_leaves_the_seeds_alone(shop, seed):
     seed.with_suffix(".yml").unlink()
     assert "lacks its post-hook" in refusal(*fit(shop, "raw.parcels"))
     with duckdb.connect(shop.database) as connection:
-        assert connection.sql("show tables").fetchall() == [("codes",), ("parcels",)]
+        assert connection.sql("show tables").fetchall() == [("codes",), ("parcels",), ("shirts",)]

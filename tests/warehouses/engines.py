@@ -63,6 +63,7 @@ class Postgres(Engine):
 
     def __init__(self, server):
         self.server, self.target = server, server.dbt_target("built")
+        self._columns = {}
 
     def query(self, sql):
         with self.server.cursor() as cursor:
@@ -78,8 +79,14 @@ class Postgres(Engine):
                 f"{identifier(column)} {POSTGRES_TYPES.get(str(kind), kind)}"
                 for column, kind in zip(table.columns, table.types, strict=True)
             )
-            cursor.execute(f"create schema if not exists raw; drop table if exists raw.{name}")
-            cursor.execute(f"create table raw.{name} ({columns})")
+            # A view goes with its table, so one whose columns are the same is only emptied.
+            if self._columns.get(name) == columns:
+                cursor.execute(f"truncate raw.{name}")
+            else:
+                cursor.execute("create schema if not exists raw")
+                cursor.execute(f"drop table if exists raw.{name} cascade")
+                cursor.execute(f"create table raw.{name} ({columns})")
+            self._columns[name] = columns
             cursor.executemany(
                 f"insert into raw.{name} values ({', '.join(['%s'] * len(table.columns))})",
                 [

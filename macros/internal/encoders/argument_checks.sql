@@ -49,11 +49,22 @@
     {% if target is not string or target | lower in other_columns | map('lower') | list %}
         {% do bertsort_sql._encoder_error(caller_name, "target must name a column that has no other role.") %}
     {% endif %}
-    {% set described = bertsort_sql._describe(relation) if bertsort_sql._is_building() and not classes else none %}
-    {% for name, type in (described.types if described else {}).items() if name | lower == target | lower %}
-        {% if not modules.re.match('(?i)u?(tiny|small|big|huge)?int(eger)?$|float|real|double|decimal|numeric|bool', type) %}
-            {% do bertsort_sql._encoder_error(caller_name, "the target '" ~ target ~ "' is " ~ type ~ ". Make it a "
-                ~ "number or a boolean upstream" ~ ("." if classes is none else ", or list its values in classes.")) %}
-        {% endif %}
-    {% endfor %}
+    {% set type = bertsort_sql._type_of(relation, target) if bertsort_sql._is_building() and not classes else '' %}
+    {% if type and not modules.re.match('(?i)u?(tiny|small|big|huge)?int(eger)?$|float|real|double|decimal|numeric|bool', type) %}
+        {% do bertsort_sql._encoder_error(caller_name, "the target '" ~ target ~ "' is " ~ type ~ ". Make it a "
+            ~ "number or a boolean upstream" ~ ("." if classes is none else ", or list its values in classes.")) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Listed levels that the column's type cannot hold would give flags that are 0 on every row. -#}
+{% macro _check_levels(caller_name, relation, column, levels) %}
+    {% set type = bertsort_sql._type_of(relation, column) if bertsort_sql._is_building() else '' %}
+    {% set is_boolean = type | lower == 'boolean' %}
+    {% if is_boolean or modules.re.match('(?i)u?(tiny|small|big|huge)?int(eger)?$|float|real|double|decimal|numeric', type) %}
+        {% for level in levels if level is not none and (level in ['true', 'false']) != is_boolean %}
+            {% do bertsort_sql._encoder_error(caller_name, "'" ~ column ~ "' is " ~ type ~ ", and cannot hold the level "
+                ~ level ~ ". Write true and false for a boolean, 1 and 0 for a number.") %}
+        {% endfor %}
+    {% endif %}
 {% endmacro %}

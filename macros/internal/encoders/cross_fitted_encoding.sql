@@ -6,13 +6,14 @@
     {%- set columns = bertsort_sql._checked_columns(caller_name, relation, columns, also=[fold_key]) -%}
     {%- set fit = bertsort_sql._fit_details(caller_name, fitted.argument, fitted.relation, [fitted.value, fitted.fold_values], columns) -%}
     {%- do bertsort_sql._check_fit_matches(caller_name, fit, fitted.relation, fold_key, classes) -%}
+    {%- set holders = fit.get('class_name_holders') if fit and not classes else none -%}
     {%- set classes = bertsort_sql._level_texts(classes) or (fit.classes if fit else []) -%}
-    {%- set names = bertsort_sql._output_names(caller_name, relation, columns, suffix, classes) -%}
+    {%- set names = bertsort_sql._output_names(caller_name, relation, columns, suffix, classes, holders) -%}
     {%- set outputs = classes or [none] -%}
 
     {%- set out_of_fold = fold_key is not none -%}
     {%- if out_of_fold -%}
-        {%- set is_trained = bertsort_sql._is_trained_row(caller_name, relation, fitted.relation, fit, trained) -%}
+        {%- set trained_rows = bertsort_sql._trained_rows(caller_name, relation, fitted.relation, fit, trained) -%}
         {%- set key_text = bertsort_sql._id_text('bertsort_rows.' ~ bertsort_sql._column(relation, fold_key)) -%}
     {%- endif %}
 select
@@ -24,7 +25,7 @@ select
     coalesce(
         {%- for source in ['bertsort_' ~ position] + (['bertsort_prior'] if fitted.has_prior else []) %}
         {%- if out_of_fold %}
-        case when {{ is_trained }}
+        case when {{ trained_rows.condition }}
             then {{ bertsort_sql._fold_value(source ~ '.bertsort_folds_' ~ output, key_text) }}
         end,
         {%- endif %}
@@ -35,6 +36,7 @@ select
     {%- endfor %}
     {%- endfor %}
 from (select * from {{ relation }}) as bertsort_rows
+{{ trained_rows['join'] if out_of_fold }}
 {%- for column in columns %}
 left join (
     select id as bertsort_id, {{ bertsort_sql._pivot_classes(fitted, outputs, out_of_fold) }}

@@ -1,5 +1,5 @@
 {#- The newest format of the encoders' fitted tables that these macros read, and the one they write. -#}
-{% macro _encoder_format_version() %}{{ return(1) }}{% endmacro %}
+{% macro _encoder_format_version() %}{{ return(2) }}{% endmacro %}
 
 
 {#- What a fitted table says of its own fit, once it is known to be of the right kind and to cover
@@ -34,7 +34,7 @@
     {% set fit = fromjson(rows[0][0]).encoding %}
     {% for column in columns if bertsort_sql._is_building() and column | lower not in fit.columns | map('lower') | list %}
         {% do bertsort_sql._encoder_error(caller_name, "'" ~ column ~ "' is not fitted in " ~ fitted.identifier
-            ~ ", which has " ~ fit.columns | join(', ') ~ ". Add it there, and run that model first.") %}
+            ~ ", which has " ~ fit.columns | join(', ') ~ ". Add it there, and run that model first, with bertsort_refit if it is frozen.") %}
     {% endfor %}
     {{ return(fit) }}
 {% endmacro %}

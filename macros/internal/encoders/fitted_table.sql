@@ -25,6 +25,13 @@
 {% endmacro %}
 
 
+{#- The target as the text of a class. NaN counts as NULL, but the text 'nan' does not. -#}
+{% macro _target_class(target) -%}
+    {%- set text = bertsort_sql._id_text(target) -%}
+    case when {{ bertsort_sql._is_number(target) }} then nullif(replace(lower({{ text }}), '-nan', 'nan'), 'nan') else {{ text }} end
+{%- endmacro %}
+
+
 {#- An aggregate: the values of the rows that meet `condition`, by `position`. NULL if none does. -#}
 {% macro _ordered_list(value, position, condition) %}
     {{ return(adapter.dispatch('ordered_list', 'bertsort_sql')(value, position, condition)) }}
@@ -35,33 +42,30 @@
 {%- endmacro %}
 
 
-{#- Under --empty, a query that keeps the model's table as it is. Otherwise none. -#}
-{% macro _stored_when_empty() %}
-    {{ return(adapter.dispatch('stored_rows', 'bertsort_sql')()) }}
-{% endmacro %}
-
-{% macro default__stored_rows() %}
-    {{ return('select * from ' ~ this.render() if flags.EMPTY and bertsort_sql._describe(this) else none) }}
-{% endmacro %}
-
-
-{#- The final select: the rows of the CTE `fitted`, and one that tells the encoding about the fit. -#}
-{% macro _with_model_row(caller_name, fitted, columns, encoding) %}
-    {%- set details = bertsort_sql._literal(tojson({'encoding': encoding})) %}
+{#- The final select: the rows of the CTE `fitted`, and one that tells the encoding about the fit.
+    That row also has `own_columns`, SQL by name. `faults` gives a message for each condition that
+    must fail the fit. -#}
+{% macro _with_model_row(caller_name, fitted, columns, encoding, own_columns={}, faults={}) %}
     {%- set stamp = bertsort_sql._literal(run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f')) %}
+    {%- set all_faults = [('count(*) = 0', "there are no rows to fit. Check the table, its target and 'where'.")] + faults.items() | list %}
 select *, cast({{ stamp }} as {{ bertsort_sql._type('TIMESTAMP') }}) as fitted_at, {{ bertsort_sql._encoder_format_version() }} as format_version
 from (
-    select {{ columns | join(', ') }}, kind, null as details from {{ fitted }}
-    union all
-    select
-        {% for _ in columns %}null, {% endfor %}'model',
-        case
-            when count(*) > 0 or {{ 'true' if flags.EMPTY else 'false' }} then {{ details }}
-            else {{ bertsort_sql._sql_error(
-                'bertsort_sql.' ~ caller_name ~ ": there are no rows to fit. Check the table, its target and 'where'.", 'VARCHAR'
-            ) }}
-        end
+    select {{ columns | join(', ') }}, kind, null as details{% for name in own_columns %}, null as {{ name }}{% endfor %}
     from {{ fitted }}
+    union all
+    select {% for _ in columns %}null, {% endfor %}'model', details{% for sql in own_columns.values() %}, {{ sql }}{% endfor %}
+    from (
+        select
+            case
+                {%- for condition, message in all_faults %}
+                when {{ condition }} and {{ 'false' if flags.EMPTY else 'true' }}
+                    then {{ bertsort_sql._sql_error('bertsort_sql.' ~ caller_name ~ ': ' ~ message, 'VARCHAR') }}
+                {%- endfor %}
+                else {{ bertsort_sql._literal(tojson({'encoding': encoding})) }}
+            end as details,
+            count(*) as n_fitted
+        from {{ fitted }}
+    ) as bertsort_checked
 ) as bertsort_fitted
 {% endmacro %}
 

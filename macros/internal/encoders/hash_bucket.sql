@@ -1,10 +1,15 @@
-{#- The first 32 bits of the text's MD5, modulo `n_buckets`. NULL counts as ''. -#}
-{% macro _hash_bucket(text, n_buckets) %}
-    {{ return(adapter.dispatch('hash_bucket', 'bertsort_sql')(text, n_buckets)) }}
+{#- The first `digits` hexadecimal digits of the text's MD5, as a whole number. NULL counts as ''. -#}
+{% macro _md5_number(text, digits) %}
+    {{ return(adapter.dispatch('md5_number', 'bertsort_sql')(text, digits)) }}
 {% endmacro %}
 
-{% macro default__hash_bucket(text, n_buckets) -%}
-    cast('0x' || substr(md5(coalesce({{ text }}, '')), 1, 8) as bigint) % {{ n_buckets }}
+{% macro default__md5_number(text, digits) -%}
+    cast('0x' || substr(md5(coalesce({{ text }}, '')), 1, {{ digits }}) as bigint)
+{%- endmacro %}
+
+
+{% macro _hash_bucket(text, n_buckets) -%}
+    {{ bertsort_sql._md5_number(text, 8) }} % {{ n_buckets }}
 {%- endmacro %}
 
 

@@ -1,11 +1,26 @@
-{#- A condition that is false only where a row provably took no part in the fit. Such a row gets
-    the full values. In any doubt a row gets out-of-fold ones, which cannot leak. -#}
-{% macro _is_trained_row(caller_name, relation, fitted, fit, trained) %}
+{#- Which rows get out-of-fold values: all but those that are proved to have taken no part in the
+    fit. Gives the `condition`, and a `join` that it needs. -#}
+{% macro _trained_rows(caller_name, relation, fitted, fit, trained) %}
     {% if trained is not none %}
-        {{ return('coalesce((' ~ trained ~ '\n), true)') }}
+        {{ return({'condition': 'coalesce((' ~ trained ~ '\n), true)', 'join': ''}) }}
     {% endif %}
-    {% if not fit %}{{ return('true') }}{% endif %}
+    {% if not fit %}{{ return({'condition': 'true', 'join': ''}) }}{% endif %}
 
+    {% set condition = bertsort_sql._looks_trained(relation, fitted, fit) %}
+    {% set audit = bertsort_sql._audit_of_rows(relation, fitted, fit, condition) %}
+    {% if bertsort_sql._is_building() and not flags.EMPTY and bertsort_sql._describe(relation) %}
+        {% do bertsort_sql._report_audit(caller_name, audit, fitted, fit) %}
+    {% endif %}
+    {% if condition == 'true' %}{{ return({'condition': 'true', 'join': ''}) }}{% endif %}
+    {{ return({
+        'condition': '(' ~ condition ~ ' or not bertsort_is_proved)',
+        'join': 'cross join (' ~ audit ~ ') as bertsort_audit',
+    }) }}
+{% endmacro %}
+
+
+{#- What a row's present values say. They may have changed since the fit, so this alone is no proof. -#}
+{% macro _looks_trained(relation, fitted, fit) %}
     {% set present = bertsort_sql._built_columns(relation) or [] %}
     {% set tests = [] %}
     {% if fit.target | lower in present %}
@@ -13,9 +28,8 @@
     {% endif %}
     {% if fit.filter %}
         {% if not bertsort_sql._can_reapply(fit.filter, fit.source_columns, present) %}
-            {% do log("bertsort_sql." ~ caller_name ~ ": cannot apply the fit's filter (" ~ fit.filter ~ ") in "
-                ~ model.name ~ ", so its new rows are encoded out of fold too. Pass trained= to tell them apart.",
-                info=bertsort_sql._is_building()) %}
+            {% do bertsort_sql._warn("the fit's filter (" ~ fit.filter ~ ") may not pick the same rows here, "
+                ~ "so new rows are encoded out of fold too. Pass trained= to tell them apart.") %}
         {% else %}
             {% do tests.append('coalesce((' ~ fit.filter ~ '\n), false)') %}
         {% endif %}
@@ -33,19 +47,4 @@
         {% do tests.append(watermark | trim) %}
     {% endif %}
     {{ return(tests | join(' and ') or 'true') }}
-{% endmacro %}
-
-
-{#- Whether a row's own values settle the filter, and all that it reads is `present`. -#}
-{% macro _can_reapply(filter, source_columns, present) %}
-    {% set words = [] %}
-    {% set tokens = modules.re.findall("'[^']*'|\"((?:[^\"]|\"\")+)\"|(\\w+)", filter | lower) %}
-    {% for quoted, bare in tokens %}
-        {% if modules.re.match('(select|from|now|today|random|(\\w*_)?uuid\\w*|(get_)?current_\\w+|localtime\\w*|getvariable)$', bare)
-            and bare not in source_columns %}
-            {{ return(false) }}
-        {% endif %}
-        {% do words.append(bare or quoted | replace('""', '"')) %}
-    {% endfor %}
-    {{ return(source_columns and not words | select('in', source_columns) | reject('in', present) | list) }}
 {% endmacro %}

@@ -119,8 +119,18 @@
 {%- endmacro %}
 
 
-{% macro postgres__hash_bucket(text, n_buckets) -%}
-    ('x' || substr(md5(convert_to(coalesce({{ text }}, ''), 'UTF8')), 1, 8))::bit(32)::bigint % {{ n_buckets }}
+{% macro postgres__md5_number(text, digits) -%}
+    ('x' || substr(md5(convert_to(coalesce({{ text }}, ''), 'UTF8')), 1, {{ digits }}))::bit({{ 4 * digits }})::bigint
+{%- endmacro %}
+
+
+{% macro postgres__regexp_part(text, pattern) -%}
+    nullif(substring({{ text }} from {{ pattern }}), '')
+{%- endmacro %}
+
+
+{% macro postgres__is_number(expression) -%}
+    pg_typeof({{ expression }}) = any('{int2,int4,int8,float4,float8,numeric}'::regtype[])
 {%- endmacro %}
 
 

@@ -89,8 +89,29 @@
 {%- endmacro %}
 
 
-{% macro spark__hash_bucket(text, n_buckets) -%}
-    cast(conv(substr(md5(coalesce({{ text }}, '')), 1, 8), 16, 10) as bigint) % {{ n_buckets }}
+{% macro spark__moment_text(column) -%}
+    if(typeof({{ column }}) = 'timestamp', concat({{ bertsort_sql._id_text(column) }}, 'Z'), cast({{ column }} as string))
+{%- endmacro %}
+
+
+{#- dbt's datediff asserts that its arguments are not NULL. -#}
+{% macro spark__days_since_1970(date) -%}
+    unix_date({{ date }})
+{%- endmacro %}
+
+
+{% macro spark__is_number(expression) -%}
+    typeof({{ expression }}) rlike '^((tiny|small|big)?int|float|double|decimal.*)$'
+{%- endmacro %}
+
+
+{% macro spark__md5_number(text, digits) -%}
+    cast(conv(substr(md5(coalesce({{ text }}, '')), 1, {{ digits }}), 16, 10) as bigint)
+{%- endmacro %}
+
+
+{% macro spark__unnest_pair(first, second) -%}
+    inline(arrays_zip({{ first }}, {{ second }})) as ({{ first }}, {{ second }})
 {%- endmacro %}
 
 
@@ -125,13 +146,11 @@
 {% endmacro %}
 
 {% macro spark__stored_rows() %}
-    {% if not execute %}
-        {% do config(post_hook="{{ 'drop table if exists ' ~ bertsort_sql._spark_copy_of_this() if flags.EMPTY }}") %}
-    {% endif %}
-    {% if flags.EMPTY and bertsort_sql._is_building() and bertsort_sql._describe(this) %}
-        {{ return('select * from ' ~ bertsort_sql._spark_copy_this()) }}
-    {% endif %}
-    {{ return(none) }}
+    {{ return('select * from ' ~ (bertsort_sql._spark_copy_this() if bertsort_sql._is_building() else this.render())) }}
+{% endmacro %}
+
+{% macro spark__after_stored_rows() %}
+    {{ return('drop table if exists ' ~ bertsort_sql._spark_copy_of_this()) }}
 {% endmacro %}
 
 {% macro spark__update_this(expressions) %}

@@ -1,0 +1,101 @@
+"""Which table each column's values came from, so that two columns of one name are not mixed.
+
+The names are kept in each row's `state`. A fit sees the rows without them.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Mapping
+from typing import NamedTuple
+
+from bertsort_sql.lookup.observing import Observed
+from bertsort_sql.lookup.rows import UNRANKED, LookupRow, write_state
+from bertsort_sql.lookup.same_value import value_key
+
+
+class Mixing(NamedTuple):
+    """A column that this fit would change, though its ranks belong to another table."""
+
+    column: str
+    sources: list[str]  # empty where the rows do not say
+    shares_a_value: bool
+
+    def __str__(self) -> str:
+        origin = " and ".join(self.sources) or "values that have nothing in common with these"
+        return f"The ranks of '{self.column}' were fitted on {origin}"
+
+
+class Sources:
+    def __init__(self, stored: list[LookupRow], source: str) -> None:
+        self._source = source
+        self._stored = _by_column([_with_sources(row, []) for row in stored])
+        self._known: dict[str, list[str]] = defaultdict(list)
+        for row in stored:
+            self._known[row.column_name.lower()] += row.read_state().get("sources", [])
+        self._known = {name: sorted(set(sources)) for name, sources in self._known.items()}
+
+    def rows_to_fit(self) -> list[LookupRow]:
+        """That another table's column was passed over says nothing of this table's."""
+        return [
+            row
+            for name, rows in self._stored.items()
+            for row in rows
+            if row.value is not None or not self._is_anothers(name)
+        ]
+
+    def mixings(self, rows: list[LookupRow], observed: Mapping[str, Observed]) -> list[Mixing]:
+        fitted = _by_column(rows)
+        found = (self._mixing(name, fitted[name.lower()], seen) for name, seen in observed.items())
+        return [mixing for mixing in found if mixing]
+
+    def recorded(
+        self, rows: list[LookupRow], observed: Mapping[str, Observed], shared: Container[str] = ()
+    ) -> list[LookupRow]:
+        """`rows` with their sources. This table joins those of a column that it has added to or
+        passed over, or that is `shared` with it on purpose."""
+        fitted, sources = _by_column(rows), dict(self._known)
+        for column, seen in observed.items():
+            name, key = column.lower(), value_key(seen.sql_type)
+            before, after = _values(self._stored[name]), _values(fitted[name])
+            is_passed_over = not after and (self._is_anothers(name) or not self._stored[name])
+            has_added = not set(map(key, _steps(fitted[name]))) <= set(map(key, before))
+            if has_added or is_passed_over or name in shared:
+                # A table whose column was passed over has no part in its ranks.
+                earlier = sources.get(name, []) if bool(before) == bool(after) else []
+                sources[name] = sorted({*earlier, self._source})
+        return [_with_sources(row, sources.get(row.column_name.lower(), [])) for row in rows]
+
+    def _is_anothers(self, name: str) -> bool:
+        return self._source not in (self._known.get(name) or [self._source])
+
+    def _mixing(self, name: str, rows: list[LookupRow], seen: Observed) -> Mixing | None:
+        key, known = value_key(seen.sql_type), self._known.get(name.lower(), [])
+        before = set(map(key, _values(self._stored[name.lower()])))
+        if not before or self._source in known:
+            return None
+        steps = _steps(rows).intersection(seen.values)
+        added = [row for row in rows if row.value in steps and key(row.value) not in before]
+        shares_a_value = len(added) < len(steps)
+        if known:
+            is_mixed = bool(added) or not before <= set(map(key, _values(rows)))
+        else:
+            is_mixed = not shares_a_value and not all(row.is_confident for row in added)
+        return Mixing(name, known, shares_a_value) if is_mixed else None
+
+
+def _by_column(rows: list[LookupRow]) -> dict[str, list[LookupRow]]:
+    by_column = defaultdict(list)
+    for row in rows:
+        by_column[row.column_name.lower()].append(row)
+    return by_column
+
+
+def _values(rows: list[LookupRow]) -> set[str]:
+    return {row.value for row in rows if row.value is not None}
+
+
+def _steps(rows: list[LookupRow]) -> set[str]:
+    return _values([row for row in rows if row.rank is not None or row.method == UNRANKED])
+
+
+def _with_sources(row: LookupRow, sources: list[str]) -> LookupRow:
+    return row.but(state=write_state(row.read_state() | {"sources": sources}))

@@ -1,0 +1,111 @@
+"""point_in_time_encode on every pair of types, as tests that any engine can run."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from tests.nights.nightly import VIEW, Pipeline, call, correlation, noise, raw
+
+EVENTS = f"""
+    select
+        id, 'c' || id // 2 as customer, {noise()} as y,
+        timestamp '2024-03-28 00:30:00.25' + to_minutes(id * 37) as plain,
+        plain::date as day, strftime(plain, '%Y-%m-%d') as day_text,
+        strftime(plain, '%Y-%m-%dT%H:%M:%S') as iso_seconds,
+        strftime(plain + interval 2 hour, '%Y-%m-%dT%H:%M:%S.%f+02:00') as iso_offset,
+        timezone('UTC', plain) as zoned,
+        plain + interval 13 hour as far_east, plain - interval 11 hour as far_west,
+        plain::date::timestamp as midnight, strftime(plain, '%-m/%-d/%Y') as american,
+        strftime(plain, '%Y-%m') as month_text, id::varchar as number_text
+    from range(300) as t(id)"""
+ZONES = {"berlin": "Europe/Berlin", "la": "America/Los_Angeles"}
+# known_at and as_of, both of the row's own event.
+SAFE = [
+    ("plain", "plain"), ("day", "plain"), ("day_text", "plain"), ("plain", "day"), ("day", "day"),
+    ("iso_seconds", "plain"), ("iso_offset", "zoned"), ("number_text", "id"),
+    ("month_text", "month_text"),
+]  # fmt: skip
+MIXED = [("plain", "zoned"), ("far_west", "zoned"), ("zoned", "far_east"), ("day", "zoned")]
+REFUSED = {
+    ("american", "american"): "neither a number nor an ISO 8601 time",
+    ("id", "plain"): "different kinds of time",
+}
+
+
+def past(known_at, as_of, relation=None):
+    history = f"ref('by_{known_at}')"
+    arguments = f"'customer', {history}, '{as_of}', smoothing=0"
+    return call("point_in_time_encode", relation or raw("events"), arguments)
+
+
+def build(folder, engine=None):
+    pipeline = Pipeline(folder, engine, "moments")
+    pipeline.load(events=EVENTS)
+    models = {f"{known}__{asked}": past(known, asked) for known, asked in SAFE}
+    models["midnight__plain"] = past("midnight", "plain")
+    rows = f"with events as (select * from {{{{ {raw('events')} }}}}) "
+    models["from_a_cte"] = rows + past("day", "plain", "'events'")
+    for known, asked in MIXED:
+        for place, zone in ZONES.items():
+            in_zone = f"{{{{ config(pre_hook=\"set time zone '{zone}'\") }}}}"
+            models[f"{known}__{asked}_{place}"] = in_zone + past(known, asked)
+    refused = {f"{known}__{asked}": VIEW + past(known, asked) for known, asked in REFUSED}
+    refused["refused_in_a_cte"] = rows + past("american", "plain", "'events'")
+    histories = {
+        f"by_{known}": call("target_history", raw("events"), f"'customer', 'y', '{known}'")
+        for known, _ in [*SAFE, *MIXED, *REFUSED, ("midnight", None)]
+    }
+    pipeline.project.write_models(**models, **refused, **histories)
+    return pipeline.night(read=models)
+
+
+def expected(rows, is_known):
+    """The customer's mean over the rows known, else everyone's."""
+    means = []
+    for row in rows:
+        known = [other for other in rows if is_known(SimpleNamespace(**other), row)]
+        own = [other for other in known if other["customer"] == row["customer"]] or known
+        means.append(pytest.approx(sum(other["y"] for other in own) / len(own)) if own else None)
+    return means
+
+
+class Moments:
+    """Needs a fixture `night`, from `build`."""
+
+    @pytest.mark.parametrize(
+        "model", ["day__plain", "day_text__plain", "plain__day", "day__day", "from_a_cte"]
+    )
+    def test_a_date_is_known_when_its_day_ends(self, night, model):
+        found = night.column(model, "customer_past_mean")
+        assert found == expected(night.tables[model], lambda other, row: other.day < row["day"])
+
+    @pytest.mark.parametrize(
+        "model", ["plain__plain", "iso_seconds__plain", "iso_offset__zoned", "number_text__id"]
+    )
+    def test_times_and_numbers_see_all_that_is_earlier(self, night, model):
+        found = night.column(model, "customer_past_mean")
+        assert found == expected(night.tables[model], lambda other, row: other.id < row["id"])
+        assert model not in night.warnings
+
+    def test_months_as_text(self, night):
+        rows = night.tables["month_text__month_text"]
+        means = expected(rows, lambda other, row: other.month_text < row["month_text"])
+        assert night.column("month_text__month_text", "customer_past_mean") == means
+
+    @pytest.mark.parametrize("model", [f"{known}__{asked}" for known, asked in MIXED])
+    def test_a_time_without_a_zone_leaks_in_no_zone(self, night, model):
+        berlin, la = (night.column(f"{model}_{place}", "customer_past_mean") for place in ZONES)
+        assert berlin == [mean and pytest.approx(mean) for mean in la]
+        assert abs(correlation(night.tables[f"{model}_berlin"], "customer_past_mean")) < 0.2
+        assert sum(mean is not None for mean in berlin) > 200
+        assert "some times have a zone" in night.warnings[f"{model}_berlin"]
+
+    def test_a_date_dressed_as_a_timestamp_draws_a_warning(self, night):
+        assert "every known_at is at midnight" in night.warnings["midnight__plain"]
+
+    def test_times_of_unknown_order_are_refused(self, night):
+        causes = {f"{known}__{asked}": cause for (known, asked), cause in REFUSED.items()}
+        causes["refused_in_a_cte"] = causes["american__american"]
+        assert night.errors.keys() == causes.keys(), night.errors
+        for model, cause in causes.items():
+            assert cause in night.errors[model]
