@@ -37,6 +37,7 @@ def find_missing(labels: Sequence[str]) -> Missing:
     more = set(codes.positions)
     if numbering := _numbering_of(remaining):
         more |= negative_codes(numbering.codes)
+        more |= {*numbering.bare} & {*numbering.apart}
         more |= find_non_answers(numbering.words) - {*numbering.bare}
     return Missing(frozenset(found | {rest[i] for i in more}), codes.confidence)
 

@@ -15,7 +15,9 @@ HIGH_WORDS = frozenset(
     "highest large big long heavy severe major strong good great excellent better best above "
     "over hot fast late old senior advanced expert agree favor favour support approve".split()
 )
-_UNWELCOME = frozenset("negative terrible awful horrible difficult hard minimum left".split())
+_UNWELCOME = frozenset(
+    "negative terrible awful horrible difficult hard minimum bottom left".split()
+)
 _NEGATING_PREFIXES = ("un", "dis", "in", "im", "ir", "il", "des", "mal", "on", "nie", "не")
 
 

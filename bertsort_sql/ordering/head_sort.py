@@ -1,6 +1,7 @@
 """Orders a set with a model that has a trained head."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -30,9 +31,10 @@ def head_sort(
     adjacent[np.ix_(shown, shown)] = head.calibration.adjacent * judged.adjacent
     non_answer[shown] = judged.non_answer
     calibrated = Judgement(before, adjacent, non_answer, judged.ordinal)
-    if clues.between_ends:
-        return order_worded_ends(calibrated, texts, clues.between_ends)
-    return weigh(calibrated, clues)
+    if not clues.between_ends:
+        return weigh(calibrated, clues)
+    verdict = order_worded_ends(calibrated, texts, clues.between_ends)
+    return verdict or head_sort(model, texts, replace(clues, between_ends={}), hint, task)
 
 
 @cache

@@ -42,10 +42,13 @@ class Numbering:
 
     @property
     def apart(self) -> list[int]:
-        """The labels whose code stands away from the rest, as 98 does from 1 to 5."""
-        usual = [code for code in self.codes.values() if not is_usual_high_code(code)]
-        top = max(usual, default=0)
-        return [i for i, code in self.codes.items() if usual and code > top + 9]
+        """The labels whose code stands away from the rest, as 8 and 98 do from 1 to 5."""
+        usual = sorted(code for code in self.codes.values() if not is_usual_high_code(code))
+        run = [code for code in usual if code < 7]
+        is_a_run = len(run) > 1 and run[-1] - run[0] < len(run)
+        if is_a_run and usual[-1] < 10 and run[-1] + 1 not in usual and not self.bare:
+            return [i for i, code in self.codes.items() if code > run[-1]]
+        return [i for i, code in self.codes.items() if usual and code > usual[-1] + 9]
 
     @property
     def sequence(self) -> list[int]:

@@ -106,9 +106,9 @@ def _with_reading(judged: Judgement, reading: Reading) -> tuple[Judgement, float
 
 
 def _with_numbering(judged: Judgement, numbering: Numbering) -> Judgement:
-    """A non-answer has the last number, or one that stands apart. Bare numbers are steps."""
+    """A non-answer's code is 0, one of the last, or one apart. Bare numbers make a scale."""
     non_answer = judged.non_answer.copy()
-    non_answer[numbering.sequence[:-1]] -= _SOME
+    non_answer[[i for i in numbering.sequence[:-2] if numbering.codes[i]]] -= _SOME
     non_answer[numbering.apart] += _MUCH
     evidence = 2 * _MUCH * bool(numbering.bare)
     return replace(judged, non_answer=non_answer, ordinal=judged.ordinal + evidence)

@@ -17,11 +17,16 @@ _NEGATED_END = 4.0  # log odds that the end with "not" or "bad" in it is the low
 
 def order_worded_ends(
     judged: Judgement, texts: Sequence[str], numbers: Mapping[int, int]
-) -> Verdict:
-    """`judged` covers the words alone, since a model reads them better without the numbers."""
+) -> Verdict | None:
+    """`judged` covers the words alone, since a model reads them better without the numbers.
+
+    None if fewer than two of the words are steps.
+    """
     steps = sorted(numbers.values())
     gaps = sorted({*range(steps[0], steps[-1])} - {*steps})
     worded = sorted({*range(len(texts))} - numbers.keys(), key=judged.non_answer.__getitem__)
+    if judged.non_answer[worded[1]] > _FILLS_A_PLACE:
+        return None
     placed = worded[:2] + [i for i in worded[2 : 2 + len(gaps)] if judged.non_answer[i] <= 0]
     sure_of_steps = math.prod(
         sigmoid(_FILLS_A_PLACE - judged.non_answer[i] if i in placed else judged.non_answer[i])
@@ -39,9 +44,11 @@ def order_worded_ends(
     centre = (steps[0] + steps[-1]) / 2
     central = sorted(sorted(gaps, key=lambda gap: abs(gap - centre))[: len(middles)])
     places = {**numbers, **dict(zip(middles, central, strict=True))}
-    # Nothing says which end the numbers start from. From 0 they start at "none" or "bad", but
-    # from 1 they as often start at "strongly agree".
-    is_provable = steps[0] != 2 and cues[best] > 0 and best == 0 and len(steps) > 2
+    # Nothing says which end the numbers start from. From 0, or up to 10, they start at "none" or
+    # "bad", but from 1 to 5 or 7 they as often start at "strongly agree".
+    is_provable = (
+        (steps[0] != 2 or steps[-1] >= 9) and cues[best] > 0 and best == 0 and len(steps) > 2
+    )
     return Verdict(
         order=[low, *sorted(places, key=places.__getitem__), high],
         method="model",

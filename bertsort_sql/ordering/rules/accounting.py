@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from bertsort_sql.ordering.rules.amounts import Amount
+from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, DOUBTFUL, LIKELY, TILED
 from bertsort_sql.ordering.rules.shared_parts import is_among
 
 
@@ -37,7 +38,7 @@ def differ_in_unread_words(ascending: Sequence[Amount]) -> bool:
     return names_its_band or not is_gapless(ascending)
 
 
-def are_tangled(ascending: Sequence[Amount]) -> bool:
+def _are_tangled(ascending: Sequence[Amount]) -> bool:
     """Whether ranges nest, open ends cross, or the amounts in brackets run another way."""
     if any(b.low < a.low or b.high < a.high for a, b in pairwise(ascending)):
         return True
@@ -49,5 +50,23 @@ def are_tangled(ascending: Sequence[Amount]) -> bool:
     if any(a.dimension == b.dimension and b.key < a.key for a, b in pairwise(echoes)):
         return True
     # "100-90" is a band among bands, and "60601-1234" is none.
-    descends = any(a.ends[0] > a.ends[-1] >= 0 for a in ascending)
-    return descends and not is_gapless(ascending)
+    descending = sum(a.ends[0] > a.ends[-1] >= 0 for a in ascending)
+    return descending == 1 or (descending > 1 and not is_gapless(ascending))
+
+
+def trust(ascending: list[Amount], has_unread_words: bool, has_borrowed: bool) -> float:
+    if any(amount.is_loose for amount in ascending) and not is_gapless(ascending):
+        return DOUBTFUL
+    if _are_tangled(ascending):
+        return DOUBTFUL if has_unread_words or ascending[0].dimension == "number" else AMBIGUOUS
+    if len({currency for amount in ascending for currency in amount.currencies}) > 1:
+        return AMBIGUOUS
+    if len({a.scale for a in ascending if a.currencies and a.dimension.endswith("rate")}) > 1:
+        return LIKELY  # pay by the hour does not run all week
+    if is_gapless(ascending):
+        return TILED if has_unread_words else CLEAR
+    if has_unread_words:
+        has_units = all(amount.dimension != "number" or amount.currencies for amount in ascending)
+        are_only_named = len({amount.unread for amount in ascending}) == 1
+        return LIKELY if (has_units and not has_borrowed) or are_only_named else DOUBTFUL
+    return AMBIGUOUS if has_borrowed else CLEAR

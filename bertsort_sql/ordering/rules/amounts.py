@@ -18,6 +18,7 @@ _CLOCK_WORDS = {"noon": 12.0, "midday": 12.0, "midnight": 0.0}
 _MARKS = frozenset({"am", "pm", "bc", "bce"})
 _COMMON_ERA = frozenset({"ad", "ce"})
 _IMPLY_ONE = frozenset({"a", "an", "last", "past", "every", *SIDES})
+_JOINERS = words.RANGE_WORDS - {"~", "〜"}
 _NUMBER = Unit("number", 1.0)
 _CLOCK = Unit("clock", 1.0)
 
@@ -94,8 +95,9 @@ def read_amount(tokens: list[Token], notation: Notation) -> Amount | None:
     unread -= {*SIDES, *_COMMON_ERA} | ({"for", "per"} if period else set())
     if len(terms) == 1:
         unread |= set(signs[1:])
-        # A dash that joins nothing may be a minus: "500-", "level-1".
-        unread |= {"-"} if after[-1:] == ["-"] or terms[0].before[-1:] == ["-"] else set()
+        unread |= {"-"}.intersection(terms[0].before[-1:])  # "level-1" may hold a minus
+    # What joins nothing is no joiner: the dash of "500-" may be a minus, the "a" of "5a" a unit.
+    unread |= _JOINERS.intersection(after[-1:])
     backwards = (unread & words.AGO) | words.LAST.intersection(terms[0].before)
     backwards = backwards if unit.dimension == "time" and period is None else set()
     unread -= backwards
@@ -142,6 +144,9 @@ def _read_terms(tokens: list[Token], notation: Notation) -> tuple[list[_Term], l
     for at, token in enumerate(tokens):
         if isinstance(token, Number):
             open_term = start_term(token)
+            if token.is_clock and len(terms) == 2 and terms[0].unit == UNITS["day"]:
+                open_term.unit = UNITS["hour"]  # "1 day, 2:03:04"
+                _join_compound(terms)
             continue
         meaning = notation.meaning(token)
         if token == "in" and _is_preposition(tokens[at + 1 :]):

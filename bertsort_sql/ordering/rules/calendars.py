@@ -1,9 +1,10 @@
-"""Orders months, weekdays, seasons, quarters and dates, with or without years."""
+"""Orders months, weekdays, seasons and quarters, with or without days and years."""
 
 import re
 from collections.abc import Sequence
 
 from bertsort_sql.ordering.rules.calendar_names import Cycle, english_cycles, other_cycles, plain
+from bertsort_sql.ordering.rules.dates import read_numeric_dates
 from bertsort_sql.ordering.rules.fiscal import full_year, read_parts_of_years
 from bertsort_sql.ordering.rules.folding import fold
 from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, Reading, by_keys, in_key_order
@@ -13,20 +14,16 @@ Key = tuple[float, ...]
 _PHASES = {"early": 5, "mid": 15, "middle": 15, "late": 25, "end": 28}
 _JOINERS = frozenset({"to", "of", "de", "del", "st", "nd", "rd", "th", "г"})
 _PIECES = re.compile(r"\d+|[^\d\s,/'()-]+")
-
-_TIME = r"(?:[ t](\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?z?)?"
-_YEAR_FIRST = re.compile(
-    rf"(\d{{4}})[-/.年년] ?(\d\d?)(?:[-/.月월] ?(\d\d?)[日일]?|[月월])?{_TIME}"
+_WEEKDAY_BEFORE_A_DATE = re.compile(
+    r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? (?=.*[a-z]{3})(?=.*\d)"
 )
-_MONTH_YEAR = re.compile(r"(\d\d?)[-/](\d{4})")
-_YEAR_LAST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d){_TIME}")
 
 
 def read_calendar(labels: Sequence[str]) -> Reading | None:
-    texts = [plain(label) for label in labels]
+    texts = [_WEEKDAY_BEFORE_A_DATE.sub("", plain(label)) for label in labels]
     readings = [
-        _read_numeric_dates([fold(label) for label in labels]),
-        read_parts_of_years(texts),
+        read_numeric_dates(labels),
+        read_parts_of_years(labels),
         _read_decades(labels),
         *(_read_names(texts, cycle) for cycle in english_cycles()),
     ]
@@ -47,45 +44,6 @@ def read_calendar(labels: Sequence[str]) -> Reading | None:
 
 def _reading(keys: dict[int, Key], is_clear: bool = True) -> Reading | None:
     return by_keys(keys, "calendar", CLEAR if is_clear else AMBIGUOUS) if len(keys) > 1 else None
-
-
-def _read_numeric_dates(texts: Sequence[str]) -> Reading | None:
-    keys: dict[int, Key] = {}
-    day_first: dict[int, Key] = {}
-    month_first: dict[int, Key] = {}
-    year_first: dict[int, Key] = {}
-    for i, text in enumerate(texts):
-        if date := _YEAR_FIRST.fullmatch(text):
-            if not re.fullmatch(r"\d+\.\d+", text):  # a decimal number
-                keys[i] = tuple(int(part or 0) for part in date.groups())
-        elif date := _MONTH_YEAR.fullmatch(text):
-            keys[i] = (int(date[2]), int(date[1]), 0)
-        elif date := _YEAR_LAST.fullmatch(text):
-            first, mark, second, year, *time = date.groups()
-            if mark == "." and len(first + second + year) < 6:
-                continue  # a version, such as 1.2.10
-            clock = [int(part or 0) for part in time]
-            day_first[i] = (full_year(int(year)), int(second), int(first), *clock)
-            month_first[i] = (full_year(int(year)), int(first), int(second), *clock)
-            if len(first) == len(second) == len(year) == 2:
-                year_first[i] = (full_year(int(first)), int(second), int(year), *clock)
-    candidates = [month_first, day_first]
-    # "21-03-09" may start with its year, if the years then lie closer together.
-    if year_first.keys() == day_first.keys() and _years_in(year_first) < _years_in(day_first):
-        candidates.append(year_first)
-    possible = [
-        found
-        for found in (keys | candidate for candidate in candidates)
-        if all(1 <= month <= 12 and day <= 31 for _, month, day, *_ in found.values())
-    ]
-    if not possible:
-        return None
-    return _reading(possible[0], len({tuple(in_key_order(found)) for found in possible}) == 1)
-
-
-def _years_in(dates: dict[int, Key]) -> float:
-    years = [date[0] for date in dates.values()]
-    return max(years, default=0) - min(years, default=0)
 
 
 def _read_decades(labels: Sequence[str]) -> Reading | None:

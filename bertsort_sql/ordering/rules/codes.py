@@ -22,7 +22,8 @@ _GRADED = frozenset({"grade", "rating", "rated"})
 _LEVELLED = frozenset({"class", "tier", "level", "band", "stage", "phase"})
 
 _ROMAN = re.compile(r"(?P<numeral>0|x{0,3}(?:ix|iv|v?i{0,3})) ?(?P<letter>(?:[a-c]\d?)?)")
-_ROMAN_DIGITS = {"0": 0, "i": 1, "v": 5, "x": 10}
+_ROMAN_DIGITS = {"0": 0, "i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
+_LONG_ROMAN = re.compile(r"(?=.)m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})")
 
 
 def read_standard_codes(labels: Sequence[str]) -> Reading | None:
@@ -69,6 +70,9 @@ def _read_letters(letters: list[str], frame: set[str]) -> Reading | None:
 
 
 def _read_roman(codes: list[str], frame: set[str]) -> Reading | None:
+    # Without a small numeral among them, "MD" and "DC" are states, and "XL" and "L" sizes.
+    if all(map(_LONG_ROMAN.fullmatch, codes)) and {"ii", "iii", "iv", "ix"} & {*codes}:
+        return in_frame(by_keys(dict(enumerate(map(roman_value, codes))), "code"), frame)
     keys = {}
     for i, code in enumerate(codes):
         if (found := _ROMAN.fullmatch(code)) and found["numeral"]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bertsort_sql.ordering.rules.calendar_names import plain
 from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, Reading, by_keys
 
 _KINDS = {
@@ -24,6 +25,7 @@ _JOINT = r"(?:[-/ ,:]*| of | de )"
 _PATTERNS = [
     re.compile(_JOINT.join(pieces)) for part in _PARTS for pieces in ((_YEAR, part), (part, _YEAR))
 ]
+_LENGTH = re.compile(r"\d ?[hmskw] ?\d\d|\dH(?:[0345]0|[14]5)")  # "1h30" is no half of 2030
 _LONE_YEAR = re.compile(r"(?:fy|cy|ay|sy) ?'?(\d{4}|\d\d)(?:[-/]\d\d(?:\d\d)?)?")
 
 
@@ -32,17 +34,17 @@ def full_year(year: int) -> int:
     return year if year > 99 else year + (1900 if year >= 69 else 2000)
 
 
-def read_parts_of_years(texts: Sequence[str]) -> Reading | None:
+def read_parts_of_years(labels: Sequence[str]) -> Reading | None:
     keys: dict[int, tuple[int, int]] = {}
     systems = set()
-    for i, text in enumerate(texts):
+    for i, text in enumerate(map(plain, labels)):
         text = " ".join(_NTH.get(word, word) for word in text.split())
         found = next(filter(None, (pattern.fullmatch(text) for pattern in _PATTERNS)), None)
         if year := _LONE_YEAR.fullmatch(text):
             keys[i] = (full_year(int(year[1])), 0)
             systems.add(("year", text[:2]))
         # "Week 100" is not week 1 of the year 00.
-        elif found and not re.fullmatch(r"\D+\d+", text):
+        elif found and not re.fullmatch(r"\D+\d+", text) and not _LENGTH.fullmatch(labels[i]):
             kind = next(k for k, names in _KINDS.items() if found["name"] in names.split("|"))
             if 0 < int(found["part"]) <= _MOST_PARTS[kind]:
                 keys[i] = (full_year(int(found["year"])), int(found["part"]))

@@ -76,11 +76,13 @@ def _meanings_of_letters(
     dimensions = {unit.dimension for unit in units}
     times = [unit.size for unit in units if unit.dimension == "time"]
     is_money = not words.CURRENCIES.keys().isdisjoint(re.findall(r"[a-z]+|\W", text))
-    counts_up = not suffixes.keys().isdisjoint({"k", "bn", "b"})
+    counts_up = suffixes.keys() & {"k", "bn", "b"} or (
+        not units and re.search(r"\d\d[, ]?000\b(?! ?m\b)", text)
+    )
     # Sizes of files, as `du` prints them.
     is_data = not is_money and (
         "data" in dimensions
-        or ({"k", "m"} & suffixes.keys() and re.search(r"\d ?[GT]\b", as_written))
+        or ({"k", "m"} & suffixes.keys() and re.search(r"\d ?G\b", as_written))
         or ("g" in suffixes and suffixes.keys() & {"k", "t"} and "mass" not in dimensions)
     )
 
@@ -95,7 +97,7 @@ def _meanings_of_letters(
     }
     if is_data:
         for power, letter in enumerate("bkmgt"):
-            choices[letter] = [Unit("data", 1e3**power)]
+            choices[letter] = [Unit("data", 1e3**power) if "data" in dimensions else 1e3**power]
     elif is_money:
         choices |= {"m": [1e6], "mm": [1e6], "b": [1e9], "t": [1e12]}
         choices |= {"p": [UNITS["cent"]], "c": [UNITS["cent"]], "l": [1e5]}

@@ -11,7 +11,7 @@ from bertsort_sql.ordering.rules.units import UNITS
 _NTH = r"(?:st|nd|rd|th|er|ere|eme)\b"
 _PIECES = re.compile(
     r"(?P<clock>\d{1,3}:[0-5]\d(?::[0-5]\d)?(?:\.\d+)?(?![\d:]))"
-    r"|(?P<fraction>(?:[1-9]\d?[ -])?\d{1,4}/\d{1,4}(?![\d/]|[.,]\d))"
+    r"|(?P<fraction>(?:[1-9]\d?[ -])?\d{1,4}(?:\.\d)?/\d{1,4}(?![\d/]|[.,]\d))"
     r"|(?P<digits>(?:\d{1,3}(?:[ ']\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))"
     rf"(?:[.,]\d+)*(?:e[-+]?\d{{1,2}}\b)?)(?P<nth>{_NTH})?"
     r"|°[cf]\b|[^\W\d_]+(?:'t)?|\S"
@@ -36,7 +36,7 @@ _UNSPACED_WORDS = re.compile(
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"^(hour|day|week|month|year)[ _]?(\d{1,3})$", r"\2 \1"),
+        (r"^(hour|day|week|month|year)[ _]?(-?\d{1,3})$", r"\2 \1"),
         (r"(?<=\d)_(?=\d)", "-"),
         (r"_", " "),
         (r"(?<![a-z])([ap])\.m\b\.?", r"\1m"),
@@ -47,6 +47,8 @@ _RESPELLINGS = [
         (r"\b([12]\d\d)0'?s\b", r"\g<1>0-\g<1>9"),
         (r"(?:° ?|\bdeg(?:rees?)? ?)(c|f)(?:elsius|ahrenheit)?\b", r"°\1"),
         (r"(?<![a-z])([a-z]\d+)e(?=\d)", r"\1 e "),  # "S2E1" holds no exponent
+        (r"\ban? (\w+) and a half\b", r"1.5 \1"),
+        (r"\b(\d+|one|two|three) ([a-z]+) and a half\b", r"\1 and a half \2"),
         (r"\bil y a\b", "hace"),
         (r"(?<=\S) y (?=[\w$€])(?!mas|menos)", " and "),  # Spanish, not a year
         (r"\bpiu volte\b", "diverse volte"),
@@ -54,14 +56,14 @@ _RESPELLINGS = [
         (r"\bfl +oz\b", "floz"),
         (r"(?<![a-z])km/h\b", "kph"),
         (r"\bsq(?:uare)? +f(?:ee|oo)?t\b|(?<![a-z])ft2\b", "sqft"),
-        (r"\bsq +(k?m)\b|(?<![a-z])(k?m)2\b", r"sq\1\2"),
+        (r"\bsq +(k?m)\b|(?<=\d) ?(k?m)2\b", r"sq\1\2"),
         (r"(?<=\d)(?:''|′′|[”“])", '"'),
         (r"(?<=\d)[′’]", "'"),
         # "5more" and "under18" come apart; "1st" and "1e5" stay whole.
         (rf"(?<=\d)(?=[a-z]{{2}})(?!{_NTH})|(?<=[a-z]{{2}})(?=\d)", " "),
         (r"(?<=\d) an\b(?! h)", " ans"),  # the French year, not "5 an hour"
         (r"\b(bi|semi|half)[- ](?=weekly|monthly|annual|yearly)", r"\1"),
-        (r"(?<=[a-z])-(?=[a-z])", " "),
+        (r"(?<=[a-z])-(?=[a-z])(?!noon|mid)", " "),
         (r"^(?:每|毎|매)?(周|週|주|月|월|年|天|日)[にに]? ?(\d.*(?:次|回|번|회).*)", r"\2 per \1"),
         (r"^(?:每|毎|매)(?=[周週주月월年天日일]$)", "per "),
         (r"per [月월]", "per month"),
@@ -88,7 +90,11 @@ def tokenize(label: str, notation: Notation) -> list[Token] | None:
         if tokens[-1:] in (["−"], ["+"]):
             value = -value if tokens.pop() == "−" else value
         tokens.append(Number(value, is_ordinal=bool(piece["nth"]), is_clock=bool(piece["clock"])))
-    return _with_odds(read_number_words(tokens, notation.cardinals))
+    tokens = read_number_words(tokens, notation.cardinals)
+    match tokens:
+        case ["minus" | "negative", Number() as number, *rest]:
+            tokens = [Number(-number.value, number.is_spelled), *rest]
+    return _with_odds(tokens)
 
 
 def _with_signs(label: str) -> str:
@@ -114,7 +120,7 @@ def _value(piece: re.Match[str], notation: Notation) -> float | None:
         first = int(notation.counts_minutes and len(parts) == 2)
         return sum(part / 60**i for i, part in enumerate(parts, first))
     if piece["fraction"]:
-        *whole, above, below = map(int, re.split("[ /-]", piece["fraction"]))
+        *whole, above, below = map(float, re.split("[ /-]", piece["fraction"]))
         return sum(whole) + above / below if below else None
     return _read_digits(piece["digits"], notation.decimal_mark)
 
@@ -131,7 +137,7 @@ def _read_digits(text: str, decimal_mark: str) -> float | None:
 
 def _with_odds(tokens: list[Token]) -> list[Token]:
     """Makes "1 in 10" and "3 out of 5" one number. "2 in 3 days" is a rate."""
-    for joint in (["in"], ["per"], ["out", "of"]):
+    for joint in (["in"], ["per"], ["of"], ["out", "of"]):
         match tokens[-len(joint) - 2 :]:
             case [Number() as part, *between, Number() as whole] if between == joint:
                 if 0 < whole.value >= part.value:

@@ -20,10 +20,11 @@ _BEFORE = "below|under|less|lower|fewer|before|earlier|early|ago|prior|behind|sh
 _AFTER = "above|over|more|higher|after|later|late|ahead|from now|longer|right|east"
 _POLES = [
     re.compile(
-        rf"\b(?:{anywhere})\b(?: by| of)?|(?<=[\w%]) (?<! or )(?<! and )(?:{after})\b(?!.*\d)",
+        rf"[{arrows}]|\b(?:{anywhere})\b(?: by| of)?"
+        rf"|(?<=[\w%]) (?<! or )(?<! and )(?:{after})\b(?!.*\d)",
         re.IGNORECASE,
     )
-    for anywhere, after in ((_DOWN, _BEFORE), (rf"{_UP}|^in(?= \d)", _AFTER))
+    for arrows, anywhere, after in (("▼↓", _DOWN, _BEFORE), ("▲↑", rf"{_UP}|^in(?= \d)", _AFTER))
 ]
 _NO_CHANGE = re.compile(
     r"no change|unchanged|flat|on time|(?:break[- ]?)?even|today|now|"
@@ -83,9 +84,12 @@ def _with_times_of_day(labels: list[str]) -> list[str]:
 
 
 def _with_offsets(labels: list[str]) -> list[str]:
-    """The dash of "T-5" is a minus beside "T+1", and that of "UTC-5" always."""
+    """The dash of "T-5" is a minus beside "T" or "T+1", and that of "UTC-5" always."""
     has_plus = any(re.search(r"[^\W\d]\+\d", label) for label in labels)
-    if not (has_plus or any(re.search(r"(?:utc|gmt) ?-", fold(label)) for label in labels)):
+    has_origin = any(len(x) == 1 and x.isalpha() and f"{x}-1" in labels for x in labels)
+    if not (
+        has_plus or has_origin or any(re.search(r"(?:utc|gmt) ?-", fold(label)) for label in labels)
+    ):
         return labels
     spaced = [re.sub(r"(?<=[^\W\d]) ?([-+−]) ?(?=\d)", r" \1", label, count=1) for label in labels]
     stems = {found[1] for label in spaced if (found := re.match(r"(\D+) [-+−]\d", label))}
@@ -101,8 +105,8 @@ def _with_metric_prefixes(labels: list[str]) -> Rewritten:
     base = "".join(shared_start(symbol[::-1] for symbol in symbols))[::-1]
     prefixes = {symbol.removesuffix(base) for symbol in symbols}
     # "MM" is millions, "pm" the afternoon, and a lone "B" is read with "KB".
-    is_taken = base.lower() in ("m", "b") and not prefixes & {"n", "u", "μ", "µ"}
-    if not base or is_taken or not prefixes <= _PREFIXES.keys():
+    is_taken = base.lower() in ("", "m", "b") and not prefixes & {"n", "u", "μ", "µ"}
+    if is_taken or not prefixes <= _PREFIXES.keys():
         return Rewritten(labels)
 
     def in_words(found: re.Match[str]) -> str:

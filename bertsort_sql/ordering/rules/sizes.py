@@ -8,7 +8,7 @@ from bertsort_sql.ordering.rules.frames import split_frame
 from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, Reading, by_keys
 
 _SIZE = re.compile(
-    r"(?:(?P<count>[1-9])x|(?P<extras>(?:x|extra)*))"
+    r"(?:(?P<count>10|[1-9])x|(?P<extras>(?:x|extra)*))"
     r"(?:(?P<small>s|sm|sml|small)|l|lg|lrg|large|(?<=\dx))"
 )
 _MEDIUM = frozenset({"m", "md", "med", "medium"})

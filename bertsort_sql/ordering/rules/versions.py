@@ -20,7 +20,7 @@ from bertsort_sql.ordering.rules.reading import (
 from bertsort_sql.ordering.rules.shared_parts import shared_start
 
 _SAYS_VERSION = frozenset({"v", "ver", "version", "release"})
-_PRERELEASE = re.compile(r"alpha|beta|rc|dev|pre|post|snapshot|\.\d+[ab]\d")
+_PRERELEASE = re.compile(r"alpha|beta|rc|dev|pre|post|snapshot|\.\d+(?:[ab]|-m)\d|\.\d+\.\d+-\d")
 _NUMBERED = re.compile(r"(?P<stem>[a-z]?)-?(?P<numbers>\d+(?:\.\d+)*)(?P<suffix>[a-z]?[-+]?|\.x)")
 _ADDRESS = re.compile(r"(?:10|127|172|192|[12]\d\d)(?:\.[12]?\d?\d){3}")
 
@@ -28,6 +28,10 @@ _ADDRESS = re.compile(r"(?:10|127|172|192|[12]\d\d)(?:\.[12]?\d?\d){3}")
 def read_versions(labels: Sequence[str]) -> Reading | None:
     texts = [fold(label) for label in labels]
     codes, frame = split_frame(texts)
+    # A name may be joined on: "release-1.9".
+    name = re.split(r"\d", "".join(shared_start(codes)))[0]
+    if len(name.rstrip("-")) > 1 and any("." in code for code in codes):
+        codes, frame = [code.removeprefix(name) for code in codes], {*frame, name.rstrip("-")}
     if any(re.search(r"\d \d", text) for text in texts):
         return None
     reading = _read_releases(codes) or _read_numbered(codes, frame)
@@ -39,18 +43,20 @@ def read_versions(labels: Sequence[str]) -> Reading | None:
 
 def _read_releases(codes: list[str]) -> Reading | None:
     """Versions with suffixes, where "1.0-rc.1" comes before "1.0"."""
-    name = re.split(r"\d", "".join(shared_start(codes)))[0]
-    bare = [code.removeprefix(name) for code in codes]
-    if not any(map(_PRERELEASE.search, bare)):
+    if not any(map(_PRERELEASE.search, codes)):
         return None
     try:
-        keys = {i: Version(code.replace("snapshot", "dev")) for i, code in enumerate(bare)}
+        keys = {i: Version(_in_pythons_terms(code)) for i, code in enumerate(codes)}
     except InvalidVersion:
         return None
     # Python and semantic versioning disagree on where "dev" and a bare "-1" go.
     stages = [v.is_devrelease for v in keys.values() if v.is_prerelease]
-    is_disputed = len(set(stages)) > 1 or any(re.search(r"\d-\d", code) for code in bare)
+    is_disputed = len(set(stages)) > 1 or any(re.search(r"\d-\d", code) for code in codes)
     return by_keys(keys, "code", LIKELY if is_disputed else CLEAR)
+
+
+def _in_pythons_terms(code: str) -> str:
+    return re.sub(r"[-.]m(?=\d)", "b", code.replace("snapshot", "dev"))
 
 
 def _read_numbered(codes: list[str], frame: set[str]) -> Reading | None:
@@ -70,16 +76,17 @@ def _read_numbered(codes: list[str], frame: set[str]) -> Reading | None:
     if len(stems) > 1:
         # A1, A2, B1 is a graded series. E11, I10, J45 are names.
         is_series = "" not in stems and ord(stems[-1]) - ord(stems[0]) < len(stems) < len(codes)
-        if not is_series or any(key[1][0] > 9 or len(key[1]) > 1 for key in keys.values()):
+        if not is_series or any(key[1][0] > 24 or len(key[1]) > 1 for key in keys.values()):
             return None
         return by_keys(keys, "code", AMBIGUOUS)
     if "." not in "".join(codes):
         is_signed = len({"-" in code[:2] for code in codes}) > 1
         if is_signed or not (stems[0] or letters):
             return None
-        return in_frame(by_keys(keys, "code"), stems if not frame else [])
-    confidence = _as_versions(codes, keys, {*frame, *stems} - {""})
-    return by_keys(keys, "code", confidence) if confidence else None
+        confidence = LIKELY if codes[0][1:2] == "-" else CLEAR  # "T-2" may count down
+        return in_frame(by_keys(keys, "code", confidence), stems if not frame else [])
+    as_versions = _as_versions(codes, keys, {*frame, *stems} - {""})
+    return by_keys(keys, "code", as_versions) if as_versions else None
 
 
 def _suffix(suffix: str) -> tuple[str, int]:

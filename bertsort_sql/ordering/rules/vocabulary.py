@@ -93,7 +93,7 @@ CURRENCIES = by_word(
         "¥ jpy yen 円": "¥",
         "₹ inr rs rupees": "₹",
     }
-)
+) | {code: code for code in "chf kr sek nok dkk zl pln czk ₽ руб rp cad aud cny 元 ₩ 원".split()}
 
 TIMES = frozenset(
     "times time x veces vez fois mal volte volta vezes keer gang ganger gange razy kez kere kali "
@@ -110,7 +110,7 @@ ARTICLES = frozenset(
 )
 # These may join the ends of a range.
 RANGE_WORDS = frozenset(
-    "- ~ 〜 / to thru through till until and or but & a al à ao e y o ou et bis und oder tot en "
+    "- ~ 〜 to thru through till until and or but & a al à ao e y o ou et bis und oder tot en "
     "til og och do i ile до и или 至 到 から".split()
 )
 # These leave a quantity what it is.
@@ -171,3 +171,4 @@ NOTHINGS = frozenset(
     "nigdy brak никогда нет hic tidak 从不 没有 无 なし 없음".split()
 )
 NEVERS = frozenset("never nunca jamais nie niemals mai nooit aldrig aldri nigdy никогда".split())
+YESES = frozenset("yes sim si ja oui tak да".split())  # as in "No", "Yes, one", "Yes, two"
