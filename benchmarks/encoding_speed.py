@@ -18,7 +18,7 @@ from functools import partial
 import duckdb
 from sklearn.preprocessing import OrdinalEncoder
 
-from bertsort_sql.sql_text import literal
+from bertsort_sql.support.sql_text import literal
 from tests.dbt_project import DbtProject
 
 SCALES = {

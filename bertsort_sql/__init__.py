@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from bertsort_sql.errors import BertsortError
 
 if TYPE_CHECKING:
-    from bertsort_sql.dbt_dictionary import score_dictionary, train_dictionary
-    from bertsort_sql.dictionary.module import DictionaryEmbedding
+    from bertsort_sql.dictionary.embedding import DictionaryEmbedding
+    from bertsort_sql.integrations.dbt.python_models import score_dictionary, train_dictionary
 
 __version__ = "0.1.0"
 __all__ = [
@@ -22,9 +22,9 @@ __all__ = [
 ]
 
 _HOMES = {
-    "DictionaryEmbedding": "bertsort_sql.dictionary.module",
-    "score_dictionary": "bertsort_sql.dbt_dictionary",
-    "train_dictionary": "bertsort_sql.dbt_dictionary",
+    "DictionaryEmbedding": "bertsort_sql.dictionary.embedding",
+    "score_dictionary": "bertsort_sql.integrations.dbt.python_models",
+    "train_dictionary": "bertsort_sql.integrations.dbt.python_models",
 }
 
 
@@ -37,7 +37,9 @@ def register(connection: Any, **settings: Any) -> None:
     """
     # Told by name, so that a DuckDB user needs no pyspark.
     is_spark = any(kind.__module__.startswith("pyspark.") for kind in type(connection).__mro__)
-    home = import_module("bertsort_sql.spark" if is_spark else "bertsort_sql.udfs")
+    home = import_module(
+        "bertsort_sql.spark" if is_spark else "bertsort_sql.integrations.duckdb_functions"
+    )
     home.register(connection, **settings)
 
 

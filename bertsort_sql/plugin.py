@@ -8,9 +8,9 @@ from dbt_common.invocation import get_invocation_id
 from duckdb import DuckDBPyConnection
 
 from bertsort_sql.errors import SettingsError
+from bertsort_sql.integrations.duckdb_functions import SqlFunctions
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.ordering.interruption import resume_sorting, stop_sorting
-from bertsort_sql.udfs import SqlFunctions
 
 
 class Plugin(BasePlugin):

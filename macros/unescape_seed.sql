@@ -1,7 +1,7 @@
 {#-
     The post-hook of a seed from `bertsort-sql fit`. dbt's loaders turn some texts into NULL, and on
     Spark load neither a NULL nor a quote, so the file has none of those. This puts them back, which
-    leaves an ordinary lookup table. bertsort_sql/seed/cells.py writes the escapes.
+    leaves an ordinary lookup table. bertsort_sql/tables/seed_cells.py writes the escapes.
 -#}
 {% macro unescape_seed(version) %}
     {% if version != 1 %}

@@ -17,7 +17,7 @@ import typer
 import yaml
 
 from bertsort_sql.cli.app import app
-from bertsort_sql.lookup.rows import SQL_TYPES
+from bertsort_sql.tables.lookup import SQL_TYPES
 from tests.dbt_project import REPOSITORY, publish
 
 EXAMPLE = re.compile(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import RESULTS
-from bertsort_sql.files import replacing
+from bertsort_sql.support.files import replacing
 from tests.dbt_project import DbtProject
 
 _WEIGHTS_MODEL = """from bertsort_sql import train_dictionary

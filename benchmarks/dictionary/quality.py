@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.dictionary.harness import Results, argument_parser, weights_project
 from benchmarks.dictionary.tables import Table
 from benchmarks.tables import print_table
-from bertsort_sql.sql_text import identifier
+from bertsort_sql.support.sql_text import identifier
 from tests.dbt_project import DbtProject
 
 TABLES = ("retail", "retail_by_time", "insteval", "flights", "randhie")

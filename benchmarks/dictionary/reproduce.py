@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from benchmarks.dictionary.harness import Results, argument_parser
 from benchmarks.dictionary.tables import Table
 from benchmarks.tables import print_table
+from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary_duckdb.id_text import hash_bucket, id_text
-from bertsort_sql.dictionary_duckdb.train import train
+from bertsort_sql.engines.id_text import hash_bucket, id_text
 
 # The trainer validates on fold 0, so four folds give the paper's split of three to one.
 FOLDS = 4

@@ -10,16 +10,16 @@ from typing import Annotated, Any
 import typer
 
 from bertsort_sql import __version__
-from bertsort_sql.cli.csv_file import CsvOptions
 from bertsort_sql.cli.fit import describe_fit
-from bertsort_sql.cli.report import write_report
 from bertsort_sql.cli.scan import scan_file
 from bertsort_sql.cli.terminal import verdict
 from bertsort_sql.errors import BertsortError, DataError
+from bertsort_sql.integrations.dbt.seed_fit import fit_seed
+from bertsort_sql.integrations.dbt.session import DbtOptions
 from bertsort_sql.ordering import Sorter, SortSettings, likely_typos
 from bertsort_sql.progress import report as say
-from bertsort_sql.seed.dbt_session import DbtOptions
-from bertsort_sql.seed.fitting import fit_seed
+from bertsort_sql.readers.csv_file import CsvOptions
+from bertsort_sql.report.page import write_report
 
 app = typer.Typer(
     help="Order categories by meaning, fit seeds, and look at or export what dbt has fitted.",

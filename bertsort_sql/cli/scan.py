@@ -6,17 +6,17 @@ from pathlib import Path
 
 import duckdb
 
-from bertsort_sql.cli.csv_columns import read_columns
-from bertsort_sql.cli.csv_file import CsvFile, CsvOptions
-from bertsort_sql.cli.database import find_table, list_tables, reading
 from bertsort_sql.cli.terminal import order_of, shown
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.files import exact_glob
 from bertsort_sql.lookup import FitRequest, LookupRow, TableFit, observation_sql, read_observed
 from bertsort_sql.lookup.summary import summarise
 from bertsort_sql.lookup.table_fit import search_limits
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.sql_text import literal
+from bertsort_sql.readers.csv_columns import read_columns
+from bertsort_sql.readers.csv_file import CsvFile, CsvOptions
+from bertsort_sql.readers.database import find_table, list_tables, reading
+from bertsort_sql.support.files import exact_glob
+from bertsort_sql.support.sql_text import literal
 
 _UNREAD_FORMATS = {
     b"PK\x03\x04": "a spreadsheet or a zip archive",

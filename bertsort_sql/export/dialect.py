@@ -10,8 +10,8 @@ from sqlglot.dialects import Dialect, Dialects
 from sqlglot.errors import ErrorLevel, SqlglotError
 from sqlglot.generator import Generator
 
+from bertsort_sql.engines.key_text import EXACT_DIALECTS, key_number, key_text
 from bertsort_sql.errors import DataError, SettingsError, did_you_mean
-from bertsort_sql.key_text import EXACT_DIALECTS, key_number, key_text
 
 # sqlglot also knows query languages that are not SQL.
 _NOT_SQL = {"", "dax", "prql", "tableau", "solr"}

@@ -12,12 +12,12 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bertsort_sql.dictionary_duckdb.weights_table import FORMAT_VERSION as ENCODER_FORMAT_VERSION
+from bertsort_sql.dictionary.storing import FORMAT_VERSION as ENCODER_FORMAT_VERSION
+from bertsort_sql.engines.key_text import EXACT_NUMBER
 from bertsort_sql.errors import DataError, SettingsError, VersionError
-from bertsort_sql.key_text import EXACT_NUMBER
 from bertsort_sql.lookup.request import find_name
-from bertsort_sql.lookup.rows import FORMAT_VERSION as LOOKUP_FORMAT_VERSION
-from bertsort_sql.sql_text import literal
+from bertsort_sql.support.sql_text import literal
+from bertsort_sql.tables.lookup import FORMAT_VERSION as LOOKUP_FORMAT_VERSION
 
 Codes = Sequence[float | None]
 

@@ -10,7 +10,7 @@ from bertsort_sql import __version__
 from bertsort_sql.errors import SettingsError
 from bertsort_sql.export.dialect import SqlDialect, number, text
 from bertsort_sql.export.encodings import Encoding
-from bertsort_sql.files import exact_glob, replacing
+from bertsort_sql.support.files import exact_glob, replacing
 
 PARQUET_FORMAT_VERSION = 1
 

@@ -9,8 +9,8 @@ Plain Python that knows nothing of dbt. A fit has two steps, with one query betw
 
 from bertsort_sql.lookup.observing import Observed, observation_sql, read_observed
 from bertsort_sql.lookup.request import FitRequest
-from bertsort_sql.lookup.rows import LookupRow, read_rows
 from bertsort_sql.lookup.table_fit import TableFit
+from bertsort_sql.tables.lookup import LookupRow, read_rows
 
 __all__ = [
     "FitRequest",

@@ -10,15 +10,6 @@ from bertsort_sql.lookup.labels import choose_labels
 from bertsort_sql.lookup.observing import Observed
 from bertsort_sql.lookup.placement import NoRoomError, count_pairs, place
 from bertsort_sql.lookup.request import Instructions
-from bertsort_sql.lookup.rows import (
-    ENUM,
-    KEPT,
-    NON_ANSWER,
-    OVERRIDE,
-    UNRANKED,
-    LookupRow,
-    write_state,
-)
 from bertsort_sql.lookup.same_value import typed_key, value_key
 from bertsort_sql.ordering import (
     Ordering,
@@ -30,6 +21,15 @@ from bertsort_sql.ordering import (
 )
 from bertsort_sql.ordering.non_answers import find_non_answers
 from bertsort_sql.progress import report
+from bertsort_sql.tables.lookup import (
+    ENUM,
+    KEPT,
+    NON_ANSWER,
+    OVERRIDE,
+    UNRANKED,
+    LookupRow,
+    write_state,
+)
 
 _CERTAIN = {"confidence": 1.0, "is_confident": True}
 

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 
-from bertsort_sql.lookup.rows import LookupRow
 from bertsort_sql.ordering.spelling import tidy
+from bertsort_sql.tables.lookup import LookupRow
 
 
 def choose_labels(rows: Mapping[str, LookupRow], listed: Container[str]) -> dict[float | None, str]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bertsort_sql.sql_text import identifier, literal
+from bertsort_sql.support.sql_text import identifier, literal
 
 
 @dataclass(frozen=True)

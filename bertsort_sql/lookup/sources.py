@@ -8,8 +8,8 @@ from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from bertsort_sql.lookup.observing import Observed
-from bertsort_sql.lookup.rows import UNRANKED, LookupRow, write_state
 from bertsort_sql.lookup.same_value import value_key
+from bertsort_sql.tables.lookup import UNRANKED, LookupRow, write_state
 
 
 class Mixing(NamedTuple):

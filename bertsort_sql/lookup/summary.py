@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from bertsort_sql.lookup.rows import UNRANKED, LookupRow
+from bertsort_sql.tables.lookup import UNRANKED, LookupRow
 
 
 @dataclass(frozen=True)

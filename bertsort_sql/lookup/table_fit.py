@@ -9,9 +9,9 @@ from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 from bertsort_sql.lookup.column_fit import ColumnFit
 from bertsort_sql.lookup.observing import Observed, Scan
 from bertsort_sql.lookup.request import FitRequest, find_name
-from bertsort_sql.lookup.rows import SKIPPED, LookupRow, write_state
 from bertsort_sql.ordering import Sorter, SortSettings, hint_from_name
 from bertsort_sql.progress import warn
+from bertsort_sql.tables.lookup import SKIPPED, LookupRow, write_state
 
 # Real scales stop at about 50 values. Sorting a longer list of names or codes, only to find it
 # nominal, is the costliest thing that a search could do.

@@ -7,12 +7,12 @@ from typing import Any
 
 from pyspark.sql import DataFrame
 
+from bertsort_sql.dictionary.run import train_on
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary_duckdb.train import train_on
-from bertsort_sql.dictionary_duckdb.weights_table import SCHEMA
+from bertsort_sql.dictionary.storing import SCHEMA
+from bertsort_sql.engines.spark_rows import SparkRows
 from bertsort_sql.errors import BertsortError, SettingsError
 from bertsort_sql.spark.embedded_duckdb import connect
-from bertsort_sql.spark.training_rows import SparkRows
 
 _SPARK_TYPES = {
     "varchar": "string",

@@ -9,8 +9,8 @@ import pyarrow as pa
 from pyspark.sql import SparkSession
 from pyspark.sql.functions import arrow_udf
 
-from bertsort_sql import udfs
 from bertsort_sql.errors import SettingsError
+from bertsort_sql.integrations import duckdb_functions
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.spark.embedded_duckdb import connect, select
 
@@ -50,7 +50,7 @@ def _for_a_group(settings: str) -> Callable[..., list[str] | None]:
     def bert_sort_agg(
         item: pa.Array, method: pa.Array = None, model: pa.Array = None, hint: pa.Array = None
     ) -> list[str] | None:
-        by_options = f"group by {', '.join(udfs.OPTIONS)}"
+        by_options = f"group by {', '.join(duckdb_functions.OPTIONS)}"
         answers = _call("bert_sort_agg", settings, item, [method, model, hint], by_options)
         if len(answers) > 1:
             raise SettingsError(
@@ -73,7 +73,7 @@ def _call(
     unset = pa.nulls(len(items), pa.string())
     columns = {
         option: unset if given is None else given
-        for option, given in zip(udfs.OPTIONS, options, strict=True)
+        for option, given in zip(duckdb_functions.OPTIONS, options, strict=True)
     }
     passed_on = ", ".join(f"{option} := {option}" for option in columns)
     return select(
@@ -85,5 +85,5 @@ def _call(
 def _connection(settings: str) -> duckdb.DuckDBPyConnection:
     """Kept for the life of an executor's Python process, and with it the finished sorts."""
     connection = connect()
-    udfs.register(connection, **SortSettings.model_validate_json(settings).model_dump())
+    duckdb_functions.register(connection, **SortSettings.model_validate_json(settings).model_dump())
     return connection

@@ -6,10 +6,10 @@ import duckdb
 import numpy as np
 import pandas as pd
 
+from bertsort_sql.api.scoring import score
+from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary_duckdb.id_text import hash_bucket, id_text
-from bertsort_sql.dictionary_duckdb.score import score
-from bertsort_sql.dictionary_duckdb.train import train
+from bertsort_sql.engines.id_text import hash_bucket, id_text
 
 SETTINGS = {"target": "margin", "ids": ["customer"], "fold_key": "sale_id"}
 # Small, since a test is about the machinery and not about the last percent of loss.

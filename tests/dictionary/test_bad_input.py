@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bertsort_sql.dictionary_duckdb.id_text import id_text
+from bertsort_sql.engines.id_text import id_text
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.sql_text import identifier
+from bertsort_sql.support.sql_text import identifier
 from tests.dictionary.fitting import ID_TEXTS, NETWORK, Warehouse, correlation, sales
 
 

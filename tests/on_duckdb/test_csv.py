@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bertsort_sql.cli.csv_columns import read_columns
-from bertsort_sql.cli.csv_file import CsvFile, CsvOptions
 from bertsort_sql.errors import BertsortError
 from bertsort_sql.lookup.observing import Scan
+from bertsort_sql.readers.csv_columns import read_columns
+from bertsort_sql.readers.csv_file import CsvFile, CsvOptions
 
 CLEAN = "id,size,price\n1,très grand,1.5\n2,petit,20\n3,petit,7\n4,,8\n"
 EXPECTED = {"id": "numbers", "size": ["petit", "très grand"], "price": "numbers"}

@@ -6,8 +6,8 @@ import duckdb
 import pyarrow as pa
 import pytest
 
+from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary_duckdb.train import train
 from tests.on_duckdb.command_line import refusal, run
 from tests.on_duckdb.lookups import Lookup
 

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 import yaml
 
-from bertsort_sql.seed.seed_file import as_csv, read_seed
+from bertsort_sql.tables.seed import as_csv, read_seed
 from tests.dbt_project import DbtProject
 from tests.on_duckdb.command_line import refusal, run
 from tests.seed.instructions import instruct

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from bertsort_sql.errors import DataError, VersionError
 from bertsort_sql.lookup import LookupRow
-from bertsort_sql.lookup.rows import SQL_TYPES
-from bertsort_sql.seed.cells import escape
-from bertsort_sql.seed.seed_file import as_csv, read_seed
+from bertsort_sql.tables.lookup import SQL_TYPES
+from bertsort_sql.tables.seed import as_csv, read_seed
+from bertsort_sql.tables.seed_cells import escape
 
 PIECES = [*"%_-'\"\\\n\r#${, 0257AC", "null", "NULL", "%25", "%27", "é"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=5).map("".join) | st.text(max_size=4)

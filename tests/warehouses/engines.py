@@ -3,7 +3,7 @@
 import duckdb
 from dbt.cli.main import dbtRunner
 
-from bertsort_sql.sql_text import identifier, literal
+from bertsort_sql.support.sql_text import identifier, literal
 from tests.dbt_project import DbtProject
 
 POSTGRES_TYPES = {"DOUBLE": "float8", "DOUBLE[]": "float8[]", "FLOAT": "real", "BLOB": "bytea"}

@@ -7,8 +7,8 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary_duckdb.train import train
 
 AWKWARD = [
     "", "null", "NULL", "None", "-", "007", "7", "1.10", "it's", 'say "hi"', "a,b", "back\\",

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from bertsort_sql.key_text import key_text
+from bertsort_sql.engines.key_text import key_text
 from tests.warehouses.engines import project_for
 from tests.warehouses.orders import AWKWARD
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from bertsort_sql.seed.seed_file import read_seed
+from bertsort_sql.tables.seed import read_seed
 from tests.on_duckdb.command_line import run
 from tests.seed.instructions import instruct
 from tests.warehouses.engines import project_for

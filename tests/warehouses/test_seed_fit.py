@@ -5,7 +5,7 @@ from importlib import invalidate_caches
 
 import pytest
 
-from bertsort_sql.seed.seed_file import read_seed
+from bertsort_sql.tables.seed import read_seed
 from tests.on_duckdb.command_line import refusal, run
 from tests.seed.instructions import instruct
 from tests.warehouses.engines import Postgres, project_for

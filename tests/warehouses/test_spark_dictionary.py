@@ -6,10 +6,11 @@ import duckdb
 import numpy as np
 import pytest
 
+from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary_duckdb.train import train
+from bertsort_sql.engines import spark_executors
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.spark import distributed_rows, train_dictionary
+from bertsort_sql.spark import train_dictionary
 from tests.dictionary.fitting import NETWORK, SETTINGS, Warehouse, correlation, sales
 from tests.warehouses.engines import project_for
 from tests.warehouses.orders import ODD_NAME
@@ -67,13 +68,13 @@ def test_a_network_learns_on_spark_and_scores_on_duckdb(spark, placement):
 def test_the_driver_fetches_a_bounded_sample_whatever_the_row_order(spark, monkeypatch):
     fetched = []
 
-    class Counted(distributed_rows.SpooledRows):
+    class Counted(spark_executors.SpooledRows):
         def __init__(self, chunks):
             chunks = list(chunks)
             fetched.append(np.concatenate([chunk.target for chunk in chunks]))
             super().__init__(chunks)
 
-    monkeypatch.setattr(distributed_rows, "SpooledRows", Counted)
+    monkeypatch.setattr(spark_executors, "SpooledRows", Counted)
     monkeypatch.setattr("bertsort_sql.dictionary.fit.COMPARED_CELLS", 200)
     rows = sales()
     for order in (rows, rows[::-1]):

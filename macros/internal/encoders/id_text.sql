@@ -1,4 +1,4 @@
-{#- An ID's canonical text. bertsort_sql/dictionary_duckdb/id_text.py says the same in Python.
+{#- An ID's canonical text. bertsort_sql/engines/id_text.py says the same in Python.
     It asks for the type inside the query, so it works where a relation cannot be inspected. -#}
 {% macro _id_text(column) %}
     {{ return(adapter.dispatch('id_text', 'bertsort_sql')(column)) }}

@@ -1,7 +1,7 @@
 {#-
     PostgreSQL. It checks the types of every branch of a CASE, and works out constants even in
     branches that no row takes. So a column of unknown type goes through text, and the CASE stands
-    inside each cast that could fail. bertsort_sql/key_text.py repeats the texts in Python.
+    inside each cast that could fail. bertsort_sql/engines/key_text.py repeats the texts in Python.
 -#}
 
 {#- dbt's own look-up misses materialized views, and the names of enums. -#}

@@ -1,7 +1,7 @@
 {#-
     Spark. It checks the types of every branch of a CASE, so a column of unknown type goes through
     text. `typeof` is a constant, and the optimiser drops the branches that it rules out.
-    bertsort_sql/key_text.py repeats the texts in Python.
+    bertsort_sql/engines/key_text.py repeats the texts in Python.
 -#}
 
 {#- dbt's own list of columns ends at the first name that starts with '#'. -#}

@@ -8,25 +8,25 @@ from typing import NamedTuple
 
 import duckdb
 
+from bertsort_sql.dictionary.arrivals import check_arrivals
+from bertsort_sql.dictionary.details import Details, Encoding
 from bertsort_sql.dictionary.features import Features
 from bertsort_sql.dictionary.fit import fit
 from bertsort_sql.dictionary.id_weights import IdWeights
 from bertsort_sql.dictionary.model import Metric, Model
 from bertsort_sql.dictionary.seen_rows import SeenRows
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary_duckdb.arrivals import check_arrivals
-from bertsort_sql.dictionary_duckdb.details import Details, Encoding
-from bertsort_sql.dictionary_duckdb.duckdb_rows import DuckDbRows
-from bertsort_sql.dictionary_duckdb.scratch import Scratch
-from bertsort_sql.dictionary_duckdb.training_rows import Census, TrainingRows
-from bertsort_sql.dictionary_duckdb.weights_table import (
+from bertsort_sql.dictionary.storing import (
     StoredWeights,
     WeightsWriter,
     earlier_name_holders,
 )
+from bertsort_sql.dictionary.training_rows import Census, TrainingRows
+from bertsort_sql.engines.duckdb_rows import DuckDbRows
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.progress import report, warn
-from bertsort_sql.sql_text import literal
+from bertsort_sql.support.scratch import Scratch
+from bertsort_sql.support.sql_text import literal
 
 
 class _Run(NamedTuple):

@@ -6,7 +6,7 @@ macros/internal/engines explains them. A test holds both to DuckDB's texts.
 
 from collections.abc import Callable
 
-from bertsort_sql.dictionary_duckdb.id_text import id_text as duckdb_id
+from bertsort_sql.engines.id_text import id_text as duckdb_id
 
 
 def _postgres_text_if(column: str, types: str) -> str:

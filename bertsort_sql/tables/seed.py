@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from bertsort_sql.errors import DataError
 from bertsort_sql.lookup import LookupRow, read_rows
-from bertsort_sql.lookup.rows import FORMAT_VERSION, SQL_TYPES
-from bertsort_sql.seed.cells import NULL_NUMBER, escape, unescape
+from bertsort_sql.tables.lookup import FORMAT_VERSION, SQL_TYPES
+from bertsort_sql.tables.seed_cells import NULL_NUMBER, escape, unescape
 
 HOOK = "{{ bertsort_sql.unescape_seed(version=1) }}"
 

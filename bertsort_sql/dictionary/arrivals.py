@@ -1,8 +1,8 @@
 """Whether an online run can trust its watermark: which rows are late, and which have come back."""
 
 from bertsort_sql.dictionary.seen_rows import Changes, SeenRows, Tally
-from bertsort_sql.dictionary_duckdb.training_rows import Census
-from bertsort_sql.dictionary_duckdb.weights_table import StoredWeights
+from bertsort_sql.dictionary.storing import StoredWeights
+from bertsort_sql.dictionary.training_rows import Census
 from bertsort_sql.errors import DataError
 from bertsort_sql.progress import warn
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.sql_text import identifier
+from bertsort_sql.support.sql_text import identifier
 
 
 @dataclass(frozen=True)

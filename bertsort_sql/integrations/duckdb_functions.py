@@ -14,11 +14,12 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from bertsort_sql import __version__, dbt_orderings
-from bertsort_sql.lookup.rows import SQL_TYPES
+from bertsort_sql import __version__
+from bertsort_sql.integrations.dbt import orderings as dbt_orderings
 from bertsort_sql.ordering import Ordering, Sorter, SortSettings
 from bertsort_sql.ordering.interruption import listen_for_ctrl_c, until_ctrl_c
-from bertsort_sql.sql_text import identifier, literal
+from bertsort_sql.support.sql_text import identifier, literal
+from bertsort_sql.tables.lookup import SQL_TYPES
 
 # In the order in which a call may pass them by position.
 OPTIONS = ("method", "model", "hint")

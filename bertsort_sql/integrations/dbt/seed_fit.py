@@ -9,13 +9,13 @@ from typing import Any
 
 from bertsort_sql import __version__
 from bertsort_sql.errors import DataError, SettingsError, VersionError
-from bertsort_sql.files import replacing
+from bertsort_sql.integrations.dbt.session import DbtOptions, DbtSession
 from bertsort_sql.lookup import FitRequest, LookupRow, Observed, TableFit
 from bertsort_sql.lookup.request import find_name
 from bertsort_sql.lookup.sources import Sources
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.seed.dbt_session import DbtOptions, DbtSession
-from bertsort_sql.seed.seed_file import HOOK, as_csv, properties_yaml, read_seed
+from bertsort_sql.support.files import replacing
+from bertsort_sql.tables.seed import HOOK, as_csv, properties_yaml, read_seed
 
 _TEXT_TYPE = re.compile(r"(text|citext|string|(var)?char|character)\b(?!.*\[\]$)", re.IGNORECASE)
 _BY_COLUMN = ("overrides", "non_answers", "reverse", "hints", "enum_order")

@@ -2,9 +2,9 @@
 
 from itertools import islice
 
-from bertsort_sql.cli.csv_cells import kind_of
-from bertsort_sql.cli.csv_file import CsvFile
 from bertsort_sql.lookup.observing import Observed, Scan
+from bertsort_sql.readers.csv_cells import kind_of
+from bertsort_sql.readers.csv_file import CsvFile
 
 _ROWS_AT_ONCE = 2048
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from bertsort_sql.errors import DataError, SettingsError, did_you_mean
-from bertsort_sql.sql_text import identifier
+from bertsort_sql.support.sql_text import identifier
 
 _LARGEST_NUMBER = 1e100
 _NUMBER = re.compile(r"U?((TINY|SMALL|BIG|HUGE)INT|INTEGER)|FLOAT|DOUBLE|BOOLEAN|DECIMAL.*\)")

@@ -4,14 +4,14 @@ from typing import Any
 
 import duckdb
 
+from bertsort_sql.dictionary.columns import Columns
 from bertsort_sql.dictionary.rows import CHUNK_ROWS, SpooledRows
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary_duckdb.columns import Columns
-from bertsort_sql.dictionary_duckdb.id_text import id_text, md5_number
-from bertsort_sql.dictionary_duckdb.scratch import Scratch
-from bertsort_sql.dictionary_duckdb.training_rows import Census, TrainingRows, as_chunk
+from bertsort_sql.dictionary.training_rows import Census, TrainingRows, as_chunk
+from bertsort_sql.engines.id_text import id_text, md5_number
 from bertsort_sql.errors import DataError
-from bertsort_sql.sql_text import identifier, literal
+from bertsort_sql.support.scratch import Scratch
+from bertsort_sql.support.sql_text import identifier, literal
 
 
 class DuckDbRows(TrainingRows):

@@ -6,14 +6,14 @@ from typing import Any
 
 import duckdb
 
-from bertsort_sql import dbt_context
+from bertsort_sql.api.scoring import score
+from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary_duckdb.score import score
-from bertsort_sql.dictionary_duckdb.train import train
-from bertsort_sql.dictionary_duckdb.weights_table import NO_ROWS
+from bertsort_sql.dictionary.storing import NO_ROWS
 from bertsort_sql.errors import SettingsError
+from bertsort_sql.integrations.dbt import context as dbt_context
 from bertsort_sql.progress import warnings_to
-from bertsort_sql.sql_text import identifier, literal
+from bertsort_sql.support.sql_text import identifier, literal
 
 
 def train_dictionary(

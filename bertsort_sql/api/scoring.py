@@ -4,16 +4,16 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
+from bertsort_sql.dictionary.columns import Columns, matrix, refuse_infinite
 from bertsort_sql.dictionary.fit import scorer
 from bertsort_sql.dictionary.model import Model
 from bertsort_sql.dictionary.rows import CHUNK_ROWS, Chunk
-from bertsort_sql.dictionary_duckdb.columns import Columns, matrix, refuse_infinite
-from bertsort_sql.dictionary_duckdb.id_text import id_text
-from bertsort_sql.dictionary_duckdb.scratch import Scratch, unique_name
-from bertsort_sql.dictionary_duckdb.weights_table import StoredWeights
+from bertsort_sql.dictionary.storing import StoredWeights
+from bertsort_sql.engines.id_text import id_text
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.progress import Ticker
-from bertsort_sql.sql_text import identifier, literal
+from bertsort_sql.support.scratch import Scratch, unique_name
+from bertsort_sql.support.sql_text import identifier, literal
 
 
 def score(

@@ -8,14 +8,14 @@ from typing import Any
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
 
+from bertsort_sql.dictionary.columns import Columns
 from bertsort_sql.dictionary.fit import largest_sample
 from bertsort_sql.dictionary.rows import Rows
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary_duckdb.columns import Columns
-from bertsort_sql.dictionary_duckdb.scratch import Scratch, unique_name
-from bertsort_sql.dictionary_duckdb.training_rows import TrainingRows, as_chunk
-from bertsort_sql.key_text import key_text
-from bertsort_sql.spark.distributed_rows import distribute
+from bertsort_sql.dictionary.training_rows import TrainingRows, as_chunk
+from bertsort_sql.engines.key_text import key_text
+from bertsort_sql.engines.spark_executors import distribute
+from bertsort_sql.support.scratch import Scratch, unique_name
 
 _WITH_ZONE = "TIMESTAMP WITH TIME ZONE"
 _DUCKDB_TYPES = {

@@ -8,8 +8,8 @@ import json
 from functools import partial
 from typing import Any
 
-from bertsort_sql.dbt_context import log_warning
 from bertsort_sql.errors import BertsortError, SettingsError
+from bertsort_sql.integrations.dbt.context import log_warning
 from bertsort_sql.lookup import FitRequest, TableFit, observation_sql, read_observed, read_rows
 from bertsort_sql.lookup.request import find_name, overrides_from_table
 from bertsort_sql.lookup.sources import Sources

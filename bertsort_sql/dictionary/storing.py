@@ -10,13 +10,13 @@ import pyarrow as pa
 import safetensors.numpy
 from pydantic import ValidationError
 
+from bertsort_sql.dictionary.details import Details
 from bertsort_sql.dictionary.id_weights import IdWeights
 from bertsort_sql.dictionary.model import Metric, Model
 from bertsort_sql.dictionary.seen_rows import SeenRows
-from bertsort_sql.dictionary_duckdb.details import Details
-from bertsort_sql.dictionary_duckdb.scratch import Scratch, unique_name
 from bertsort_sql.errors import BertsortError, DataError, VersionError
-from bertsort_sql.sql_text import literal
+from bertsort_sql.support.scratch import Scratch, unique_name
+from bertsort_sql.support.sql_text import literal
 
 FORMAT_VERSION = 2
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import duckdb
 
-from bertsort_sql.cli.charts import Curves, Histogram
-from bertsort_sql.cli.database import Table
-from bertsort_sql.dictionary_duckdb.weights_table import FORMAT_VERSION
+from bertsort_sql.dictionary.storing import FORMAT_VERSION
 from bertsort_sql.errors import VersionError
+from bertsort_sql.readers.database import Table
+from bertsort_sql.report.charts import Curves, Histogram
 
 WEIGHTS_COLUMNS = {"id_column", "id", "weight", "n_rows", "kind", "metric", "format_version"}
 _BINS = 31

@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from bertsort_sql.dictionary.columns import Columns, matrix, refuse_infinite
 from bertsort_sql.dictionary.features import Features
 from bertsort_sql.dictionary.model import Model
 from bertsort_sql.dictionary.rows import Chunk, Rows
 from bertsort_sql.dictionary.seen_rows import HASH_DIGITS, Tally
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.task import Task
-from bertsort_sql.dictionary_duckdb.columns import Columns, matrix, refuse_infinite
-from bertsort_sql.dictionary_duckdb.id_text import FOLD_DIGITS
-from bertsort_sql.dictionary_duckdb.scratch import Scratch
+from bertsort_sql.engines.id_text import FOLD_DIGITS
 from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.support.scratch import Scratch
 
 MAX_CLASSES = 100
 

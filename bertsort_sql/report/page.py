@@ -7,12 +7,12 @@ import duckdb
 import jinja2
 
 from bertsort_sql import __version__
-from bertsort_sql.cli import charts
-from bertsort_sql.cli.database import Table, list_tables, reading
-from bertsort_sql.cli.weights_summary import WEIGHTS_COLUMNS, summarise_weights
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.lookup import read_rows
 from bertsort_sql.lookup.summary import ColumnSummary, summarise
+from bertsort_sql.readers.database import Table, list_tables, reading
+from bertsort_sql.report import charts
+from bertsort_sql.report.weights_summary import WEIGHTS_COLUMNS, summarise_weights
 
 _LOOKUP_COLUMNS = {"column_name", "value", "rank", "method", "fitted_at", "format_version"}
 
@@ -33,7 +33,7 @@ def write_report(database: Path, output: Path) -> None:
     orderings = [(table, column) for table, column in columns if not column.is_passed_over]
     orderings.sort(key=lambda item: (item[1].is_confident, item[1].confidence or 0, item[1].name))
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("bertsort_sql.cli"),
+        loader=jinja2.PackageLoader("bertsort_sql.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

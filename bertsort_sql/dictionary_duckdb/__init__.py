@@ -1,1 +1,0 @@
-"""The dictionary embedding on DuckDB: rows in, a weights table out. Nothing here knows dbt."""

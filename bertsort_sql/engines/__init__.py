@@ -1,0 +1,1 @@
+"""What differs between warehouses: their SQL, and how rows leave them."""

@@ -1,0 +1,1 @@
+"""The ways in from other programs: dbt, and the SQL functions of DuckDB."""

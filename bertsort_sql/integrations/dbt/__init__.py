@@ -1,0 +1,1 @@
+"""All that knows of dbt: its Python models, the `orderings` macro, and fitting a seed."""

@@ -1,0 +1,1 @@
+"""Users' files and databases, read and never written."""

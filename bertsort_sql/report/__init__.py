@@ -1,0 +1,1 @@
+"""Fitted tables as HTML, for people to read."""
