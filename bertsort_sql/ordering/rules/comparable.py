@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import replace
 
 from bertsort_sql.ordering.rules.amounts import Amount
-from bertsort_sql.ordering.rules.shared_parts import is_among
+from bertsort_sql.ordering.rules.shared_parts import with_other_forms
 
 
 def without_mere_mentions(amounts: dict[int, Amount]) -> dict[int, Amount]:
     """Drops labels that hold a number without being one: "one of the best", "Boeing 747"."""
     uses = Counter(word for amount in amounts.values() for word in amount.unread)
-    shared = {word for word in uses if uses[word] > 1 or is_among(word, uses.keys() - {word})}
+    shared = {word for word in uses if uses[word] > 1} | with_other_forms(uses)
 
     def is_quantity(amount: Amount) -> bool:
         has_own_words = any(word.isalpha() for word in amount.unread - shared)

@@ -12,7 +12,7 @@ from bertsort_sql.ordering.rules.accounting import (
 )
 from bertsort_sql.ordering.rules.amounts import Amount
 from bertsort_sql.ordering.rules.bare_numbers import look_like_names
-from bertsort_sql.ordering.rules.brackets import read_label
+from bertsort_sql.ordering.rules.brackets import read_label, split_brackets
 from bertsort_sql.ordering.rules.comparable import in_one_dimension, without_mere_mentions
 from bertsort_sql.ordering.rules.folding import fold
 from bertsort_sql.ordering.rules.frames import LEVELS, in_frame
@@ -81,9 +81,11 @@ def _read_in(rewritten: Rewritten, notation: Notation) -> Reading | None:
     confidence = trust(ascending, has_unread_words, has_borrowed)
     if looks_back:
         confidence = min(confidence, AMBIGUOUS)
-    if len(zeros) == 1 and is_plain_zero(texts[zeros[0]], ascending):
+    zero, remark = split_brackets(texts[zeros[0]]) if len(zeros) == 1 else ("", "")
+    if zero and is_plain_zero(zero, ascending):
         keys[zeros[0]] = (_INFINITY, 1) if looks_back else (0.0, -3 if ascending[0].low >= 0 else 0)
-        if may_come_last(texts[zeros[0]], ascending[0]):
+        has_unread_words |= not is_plain_zero(remark, ascending)
+        if may_come_last(zero, ascending[0]):
             confidence = min(confidence, LIKELY)
     keys |= _open_ends(texts, ascending)
     if "midnight" in texts:  # it may open the day or close it
