@@ -3,7 +3,7 @@ BIN := .venv/bin
 export DO_NOT_TRACK := 1
 export BERTSORT_DEMO_DATABASE ?= demo.duckdb
 
-.PHONY: setup demo lint test test-install test-warehouses
+.PHONY: setup demo lint macros test test-quick test-floors test-install test-warehouses
 
 setup: .venv/.installed
 
@@ -20,6 +20,10 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Writes macros/generated from the Python that owns its facts.
+macros: setup
+	$(BIN)/python -m bertsort_sql.integrations.dbt.generated_macros macros/generated
 
 # One torch thread a worker: more would fight over the cores.
 test: lint

@@ -2,5 +2,9 @@
 
 from pathlib import Path
 
+from bertsort_sql.integrations.console import print_log
+
 # Finished measurements, so that a run can resume. Git ignores the folder.
 RESULTS = Path(__file__).parent / "results"
+
+print_log()

@@ -1,18 +1,23 @@
 """The package's errors. Each message names the cause and the fix."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class BertsortError(Exception):
     """The root of every error that this package raises on purpose."""
 
+    def __init__(self, message: str, needs_refit: bool = False) -> None:
+        super().__init__(message)
+        self.needs_refit = needs_refit
 
-class SettingsError(BertsortError):
+
+class SettingsError(BertsortError, ValueError):
     """A setting or an argument is unknown or out of range."""
 
 
-class DataError(BertsortError):
+class DataError(BertsortError, ValueError):
     """The values or rows cannot be fitted as they are."""
 
 
@@ -22,6 +27,17 @@ class ModelError(BertsortError):
 
 class VersionError(BertsortError):
     """Stored data or the dbt macros need another version of this package."""
+
+
+@contextmanager
+def explaining_refit(how: str) -> Iterator[None]:
+    """The library says only "refit". Each way in adds how that is done there."""
+    try:
+        yield
+    except BertsortError as error:
+        if error.needs_refit:
+            error.args = (f"{error} {how}",)
+        raise
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -4,10 +4,10 @@ from typing import Any, ClassVar
 
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
-from dbt_common.invocation import get_invocation_id
 from duckdb import DuckDBPyConnection
 
 from bertsort_sql.errors import SettingsError
+from bertsort_sql.integrations.dbt.context import invocation_id, log_warning
 from bertsort_sql.integrations.duckdb_functions import SqlFunctions
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.ordering.interruption import resume_sorting, stop_sorting
@@ -26,7 +26,7 @@ class Plugin(BasePlugin):
             settings = SortSettings.parse(own, "config of bertsort_sql.plugin in profiles.yml")
         except SettingsError as error:
             raise DbtRuntimeError(str(error)) from None
-        self._functions = SqlFunctions(settings)
+        self._functions = SqlFunctions(settings, on_warning=log_warning)
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         self._functions.add_to_database(conn)
@@ -46,12 +46,12 @@ class _StoppableCursor:
     def __init__(self, cursor: Any) -> None:
         self._cursor = cursor
         # A process may run dbt many times. The stop holds for the rest of its own invocation.
-        if _StoppableCursor._stopped_invocation not in (None, get_invocation_id()):
+        if _StoppableCursor._stopped_invocation not in (None, invocation_id()):
             _StoppableCursor._stopped_invocation = None
             resume_sorting()
 
     def interrupt(self) -> None:
-        _StoppableCursor._stopped_invocation = get_invocation_id()
+        _StoppableCursor._stopped_invocation = invocation_id()
         stop_sorting()
         self._cursor.interrupt()
 

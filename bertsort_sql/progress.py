@@ -1,40 +1,22 @@
-"""Progress and warnings, as plain lines on standard error unless an edge takes the warnings.
+"""Progress and warnings go to the logger "bertsort_sql". Each way in decides where they appear."""
 
-Lines survive dbt's log capture and CI logs, where a redrawn bar does not.
-"""
-
-import os
-import sys
+import logging
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 
-
-def _print(message: str) -> None:
-    print(f"bertsort_sql: {message}", file=sys.stderr, flush=True)
-
-
-_on_warning: ContextVar[Callable[[str], None]] = ContextVar("on_warning", default=_print)
-
-
-@contextmanager
-def warnings_to(receive: Callable[[str], None]) -> Iterator[None]:
-    """Hands this thread's warnings to `receive`, which may stop the work by raising."""
-    token = _on_warning.set(receive)
-    try:
-        yield
-    finally:
-        _on_warning.reset(token)
+LOGGER = logging.getLogger("bertsort_sql")
 
 
 def warn(message: str) -> None:
-    _on_warning.get()(message)
+    LOGGER.warning("%s", message)
 
 
 def report(message: str) -> None:
-    if os.environ.get("BERTSORT_QUIET", "0") in ("", "0"):
-        _print(message)
+    LOGGER.info("%s", message)
+
+
+def advance(task: str, done: int, total: int) -> None:
+    """One step of a long piece of work, for a progress bar."""
+    LOGGER.debug("%s: %d of %d", task, done, total, extra={"progress": (task, done, total)})
 
 
 class Ticker:

@@ -4,10 +4,10 @@
     leaves an ordinary lookup table. bertsort_sql/tables/seed_cells.py writes the escapes.
 -#}
 {% macro unescape_seed(version) %}
-    {% if version != 1 %}
+    {% if version > bertsort_sql._seed_format_version() %}
         {% do exceptions.raise_compiler_error(
             'The seed ' ~ this.identifier ~ ' has format ' ~ version ~ ', and these bertsort_sql macros read up '
-            ~ 'to 1. Upgrade them, with `revision` in packages.yml and `dbt deps --upgrade`.'
+            ~ 'to ' ~ bertsort_sql._seed_format_version() ~ '. Upgrade them, with `revision` in packages.yml and `dbt deps --upgrade`.'
         ) %}
     {% endif %}
     {% if not execute %}{{ return('') }}{% endif %}

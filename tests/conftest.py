@@ -1,10 +1,12 @@
 import pytest
 from hypothesis import settings
 
+from bertsort_sql.integrations.console import print_log
 from tests.dbt_project import DbtProject
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")
+print_log()
 
 
 @pytest.fixture(autouse=True)

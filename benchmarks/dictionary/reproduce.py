@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from benchmarks.dictionary.harness import Results, argument_parser
 from benchmarks.dictionary.tables import Table
 from benchmarks.tables import print_table
-from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.engines.id_text import hash_bucket, id_text
+from bertsort_sql.engines import DUCKDB
+from bertsort_sql.engines.duckdb_rows import train_on_duckdb
 
 # The trainer validates on fold 0, so four folds give the paper's split of three to one.
 FOLDS = 4
@@ -30,7 +30,7 @@ def sample(table: Table, n_ids: int, rows_an_id: int) -> duckdb.DuckDBPyConnecti
             order by md5(stock_code) limit {n_ids}
         ),
         chosen as (
-            select *, {hash_bucket(id_text("row_id"), FOLDS)} > 0 as trains
+            select *, {DUCKDB.hash_bucket(DUCKDB.id_text("row_id"), FOLDS)} > 0 as trains
             from retail semi join products using (stock_code)
             qualify row_number() over (partition by stock_code order by sha1(row_id::text))
                 <= {rows_an_id}
@@ -56,7 +56,7 @@ def arms(table: Table, n_ids: int, epochs: int) -> dict[str, dict[str, Any]]:
 
 
 def measure(session: duckdb.DuckDBPyConnection, settings: dict[str, Any]) -> dict[str, list[float]]:
-    weights = train(session, session.table("sample"), DictionarySettings.parse(settings))
+    weights = train_on_duckdb(session, session.table("sample"), DictionarySettings.parse(settings))
     found = weights.filter("kind = 'metric' and subject is distinct from 'weights'").aggregate(
         "if(metric = 'comparison_loss', subject, metric), list(value order by step)", "1"
     )

@@ -1,16 +1,21 @@
 """Predict the target of new rows with a stored network and its weights."""
 
+from dataclasses import replace
+
 import duckdb
 import numpy as np
 import pyarrow as pa
+from sqlglot import exp
 
 from bertsort_sql.dictionary.columns import Columns, matrix, refuse_infinite
 from bertsort_sql.dictionary.fit import scorer
 from bertsort_sql.dictionary.model import Model
 from bertsort_sql.dictionary.rows import CHUNK_ROWS, Chunk
 from bertsort_sql.dictionary.storing import StoredWeights
-from bertsort_sql.engines.id_text import id_text
 from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.export.dialect import SqlDialect
+from bertsort_sql.export.encodings import Encoding, OrdinalOptions, read_encodings
+from bertsort_sql.export.query import encoding_query, levels_table
 from bertsort_sql.progress import Ticker
 from bertsort_sql.support.scratch import Scratch, unique_name
 from bertsort_sql.support.sql_text import identifier, literal
@@ -31,7 +36,7 @@ def score(
         stored = StoredWeights.open(scratch, weights)
         if stored is None:
             if source.limit(1).fetchall():
-                raise DataError("The weights table is empty. Run its model without --empty first.")
+                raise DataError("The weights table is empty. Fit it on some rows first.")
             return source.project(f"*, null::double as {identifier(column)}")
 
         model, columns = stored.model(), Columns.of(source)
@@ -72,28 +77,37 @@ def _inputs(
     numbers = {name: columns.number(name, otherwise="refit") for name in settings.numeric}
     refuse_infinite(scratch.all, rows, numbers, "Make those values NULL.")
 
+    # Under names of their own, which no column of the user's can clash with.
+    keys = {name: f"key_{at}" for at, name in enumerate([*settings.ids, *settings.nominal])}
     own = [f"{number} as numeric_{at}" for at, number in enumerate(numbers.values())]
-    found, joins = [], []
-    for at, (name, levels) in enumerate(zip(settings.nominal, model.features.levels, strict=True)):
-        own.append(f"{id_text(identifier(name))} as level_{at}")
-        found.append(f"coalesce(l{at}.code, -1) as nominal_{at}")
-        joins.append(
-            f"left join {scratch.numbered(levels)} as l{at} "
-            f"on l{at}.text is not distinct from level_{at}"
-        )
-    for at, name in enumerate(settings.ids):
-        own.append(f"{id_text(identifier(name))} as id_{at}")
-        for output in range(model.task.n_outputs):
-            alias = f"w{at}_{output}"
-            found.append(f"coalesce({alias}.weight, 0) as weight_{at}_{output}")
-            joins.append(
-                f"left join (select id, weight {stored.rows_of(name, model, output)}) as {alias} "
-                f"on {alias}.id is not distinct from id_{at}"
+    own += [f"{identifier(name)} as {key}" for name, key in keys.items()]
+    given = scratch.view(f"select bertsort_row, {', '.join(own)} from {rows}")
+    weights = read_encodings(scratch.session, stored.view, [], None, OrdinalOptions())
+    nominal = zip(settings.nominal, model.features.levels, strict=True)
+    encodings = [
+        *(_level_codes(keys[name], at, levels) for at, (name, levels) in enumerate(nominal)),
+        *(
+            replace(
+                each,
+                column=keys[each.column],
+                outputs=[f"weight_{at}_{n}" for n in range(len(each.outputs))],
             )
-    return scratch.table(f"""
-        select r.*, {", ".join(found)}
-        from (select bertsort_row, {", ".join(own)} from {rows}) as r {" ".join(joins)}
-        order by bertsort_row""")
+            for at, each in enumerate(weights)
+        ),
+    ]
+    levels = exp.to_table(scratch.view(scratch.session.from_arrow(levels_table(encodings))))
+    joined = encoding_query(encodings, SqlDialect("duckdb"), given, levels)
+    return scratch.table(f"from ({joined}) order by bertsort_row")
+
+
+def _level_codes(column: str, position: int, levels: list[str | None]) -> Encoding:
+    codes = {level: float(code) for code, level in enumerate(levels)}
+    of_null = codes.pop(None, -1.0)
+    table = pa.table(
+        [pa.array(codes, pa.string()), pa.array(codes.values(), pa.float64())],
+        ["level_text", "code_1"],
+    )
+    return Encoding(column, [f"nominal_{position}"], table, [of_null], [-1.0], is_id=True)
 
 
 def _predict(scratch: Scratch, model: Model, inputs: str) -> str:

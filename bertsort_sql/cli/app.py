@@ -13,7 +13,8 @@ from bertsort_sql import __version__
 from bertsort_sql.cli.fit import describe_fit
 from bertsort_sql.cli.scan import scan_file
 from bertsort_sql.cli.terminal import verdict
-from bertsort_sql.errors import BertsortError, DataError
+from bertsort_sql.errors import BertsortError, DataError, explaining_refit
+from bertsort_sql.integrations.console import print_log
 from bertsort_sql.integrations.dbt.seed_fit import fit_seed
 from bertsort_sql.integrations.dbt.session import DbtOptions
 from bertsort_sql.ordering import Sorter, SortSettings, likely_typos
@@ -54,7 +55,7 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
-    pass
+    print_log()
 
 
 @app.command()
@@ -170,7 +171,8 @@ def fit(
     )
     seed = seed or project_dir / "seeds" / "orderings.csv"
     dbt_options = DbtOptions(project_dir, profiles_dir, profile, target, dbt_vars)
-    before, after = fit_seed(table, columns or [], seed, dbt_options, settings, refit, share)
+    with explaining_refit("To refit, run this with --refit."):
+        before, after = fit_seed(table, columns or [], seed, dbt_options, settings, refit, share)
     print(describe_fit(seed, before, after))
 
 

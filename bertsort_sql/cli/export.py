@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import duckdb
-import pyarrow as pa
 
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.export.dialect import SqlDialect
@@ -13,7 +12,7 @@ from bertsort_sql.progress import warn
 from bertsort_sql.readers.database import find_table, list_tables, reading
 from bertsort_sql.support.files import exact_glob, replacing
 from bertsort_sql.support.sql_text import literal
-from bertsort_sql.tables.lookup import SQL_TYPES
+from bertsort_sql.tables.lookup import as_arrow
 from bertsort_sql.tables.seed import read_seed
 
 
@@ -38,12 +37,8 @@ def _file_as_table(connection: duckdb.DuckDBPyConnection, path: Path) -> str:
         return f"read_parquet({literal(exact_glob(path) + '/*.parquet')})"
     if path.suffix.lower() == ".parquet":
         return f"read_parquet({literal(exact_glob(path))})"
-    rows = read_seed(path)
-    cells = {name: [getattr(row, name) for row in rows] for name in SQL_TYPES}
-    connection.register("seed", pa.table(cells))
-    return (
-        f"(select {', '.join(f'{name}::{t} as {name}' for name, t in SQL_TYPES.items())} from seed)"
-    )
+    connection.register("seed", as_arrow(read_seed(path)))
+    return "seed"
 
 
 def write_export(

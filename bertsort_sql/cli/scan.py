@@ -7,8 +7,9 @@ from pathlib import Path
 import duckdb
 
 from bertsort_sql.cli.terminal import order_of, shown
+from bertsort_sql.engines.duckdb_values import observation_sql, read_observed
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.lookup import FitRequest, LookupRow, TableFit, observation_sql, read_observed
+from bertsort_sql.lookup import FitRequest, LookupRow, TableFit
 from bertsort_sql.lookup.summary import summarise
 from bertsort_sql.lookup.table_fit import search_limits
 from bertsort_sql.ordering import SortSettings

@@ -27,7 +27,7 @@ def check_arrivals(
         warn(
             f"{name}: {-grown:,} learned rows are no longer at or before the watermark, and its "
             f"table is too old to tell whether they are among the new ones. If a reload has set "
-            f"'{watermark}' anew, they are learned twice: refit with bertsort_refit."
+            f"'{watermark}' anew, they are learned twice until a refit."
         )
     if late:
         warn(
@@ -42,8 +42,8 @@ def _check_keys(stored: StoredWeights, changes: Changes, census: Census, name: s
         raise DataError(
             f"Most of the rows that {name} has learned are gone, and others stand in their place. "
             f"If '{stored.details.settings.fold_key}' or an ID is made anew at each load, rows "
-            "change folds and the target leaks. Use values that last, and refit with "
-            "bertsort_refit."
+            "change folds and the target leaks. Use values that last, and refit.",
+            needs_refit=True,
         )
 
 
@@ -59,6 +59,7 @@ def _check_returns(stored: StoredWeights, changes: Changes, census: Census, name
         raise DataError(
             f"{cause}. They would be learned twice, since '{settings.watermark}' was set anew, as "
             "by now() in a rebuilt table. Use a watermark that a row keeps for good, or none, and "
-            "refit with bertsort_refit."
+            "refit.",
+            needs_refit=True,
         )
     warn(f"{cause}. If they are the same rows, they now count twice until a refit.")

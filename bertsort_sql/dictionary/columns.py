@@ -53,7 +53,7 @@ class Columns:
         if not self.is_number(name):
             raise DataError(
                 f"The column '{name}' is {self.type_of(name)}, where a number is needed. "
-                f"Cast it upstream, or {otherwise}."
+                f"Cast it first, or {otherwise}."
             )
         return f"nullif(cast({self.sql(name)} as double), cast('nan' as double))"
 

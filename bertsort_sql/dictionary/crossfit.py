@@ -21,7 +21,7 @@ from bertsort_sql.dictionary.id_weights import (
 from bertsort_sql.dictionary.model import Metric, Model
 from bertsort_sql.dictionary.rows import Chunk, Rows, Totals, add_by_id
 from bertsort_sql.dictionary.task import Task
-from bertsort_sql.progress import Ticker
+from bertsort_sql.progress import Ticker, advance
 
 MAX_SWEEPS = 20
 # Weights that remove less of the loss than this are mostly noise, which a tree model overfits.
@@ -61,6 +61,7 @@ def crossfit(
     is_in_use = [model.runs > 0 and np.isfinite(column.shrinkage) for column in model.columns]
     curves, ticker = [], Ticker()
     for sweep in range(max_sweeps):
+        advance("sweeps", sweep, max_sweeps)
         movement = 0.0
         for position, (name, column) in enumerate(
             zip(model.settings.ids, model.columns, strict=True)

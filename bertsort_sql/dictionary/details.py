@@ -5,25 +5,11 @@ from pydantic import BaseModel
 from bertsort_sql.dictionary.features import Features
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.task import Task
-
-
-class Encoding(BaseModel):
-    """What the macros read."""
-
-    columns: list[str]
-    classes: list[str]  # empty for a single output
-    # Every class that a fit has had, earliest first. Of 'a' and 'A', the earlier keeps the name.
-    class_name_holders: list[str] = []
-    target: str
-    fold_key: str
-    filter: str | None  # a condition that every trained row met
-    source_columns: list[str]  # in lower case
-    watermark_column: str | None
-    watermark_type: str | None
+from bertsort_sql.tables.weights import FitSummary
 
 
 class Details(BaseModel):
-    encoding: Encoding
+    encoding: FitSummary
     settings: DictionarySettings
     task: Task
     features: Features

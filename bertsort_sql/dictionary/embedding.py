@@ -1,12 +1,13 @@
 """The dictionary as a layer for any torch network."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, Literal
 from weakref import WeakSet
 
 import torch
 from torch import nn
 from torch.optim.optimizer import register_optimizer_step_pre_hook
+from torch.utils.hooks import RemovableHandle
 
 from bertsort_sql.errors import DataError, SettingsError
 
@@ -53,7 +54,6 @@ class DictionaryEmbedding(nn.Module):
             for key in plain:
                 self._slots.setdefault(key, len(self._slots))
             self._make_room()
-            _TRAINING.add(self)
 
         first = self.blocks[0]
         slots = first.new_tensor([self._slots.get(key, -1) for key in plain], dtype=torch.long)
@@ -86,6 +86,7 @@ class DictionaryEmbedding(nn.Module):
     def _make_room(self) -> None:
         while self._room < len(self._slots):
             self.blocks.append(self._new_block(self._room, self.blocks[0]))
+            _HANDOVER.wait_for_optimiser(self)
 
     def _new_block(self, size: int, like: torch.Tensor) -> nn.Parameter:
         block = like.new_zeros(size, self.dim)
@@ -105,19 +106,47 @@ def _plain(key: Any) -> Key:
     return key if key == key else None
 
 
-_TRAINING: WeakSet[DictionaryEmbedding] = WeakSet()
+class _Handover:
+    """Gives an optimiser the blocks that were added after it was made.
+
+    A module cannot know its optimiser, so this listens to all of them: from when a dictionary
+    grows until its own optimiser takes a step, and at no other time.
+    """
+
+    def __init__(self) -> None:
+        self._waiting: WeakSet[DictionaryEmbedding] = WeakSet()
+        self._served: WeakSet[torch.optim.Optimizer] = WeakSet()
+        self._hook: RemovableHandle | None = None
+
+    def wait_for_optimiser(self, dictionary: DictionaryEmbedding) -> None:
+        self._waiting.add(dictionary)
+        self._hook = self._hook or register_optimizer_step_pre_hook(self._before_step)
+
+    def _before_step(self, optimiser: torch.optim.Optimizer, *_: object) -> None:
+        for dictionary in list(self._waiting):
+            if _hand_over(list(dictionary.blocks), optimiser):
+                self._waiting.discard(dictionary)
+        # torch is going through its hooks now, so this one can leave only after the step.
+        if not self._waiting and optimiser not in self._served:
+            self._served.add(optimiser)
+            optimiser.register_step_post_hook(self._after_step)
+
+    def _after_step(self, *_: object) -> None:
+        if self._hook and not self._waiting:
+            self._hook.remove()
+            self._hook = None
 
 
-def _hand_over_blocks(optimiser: torch.optim.Optimizer, _: tuple, __: Mapping) -> None:
-    for dictionary in list(_TRAINING):
-        blocks = list(dictionary.blocks)
-        for group in optimiser.param_groups:
-            places = {id(parameter): place for place, parameter in enumerate(group["params"])}
-            held = [block for block in blocks if id(block) in places]
-            if held and len(held) < len(blocks):
-                # In the module's own order, which a saved optimiser state relies on.
-                after = places[id(held[-1])] + 1
-                group["params"][after:after] = blocks[len(held) :]
+def _hand_over(blocks: list[nn.Parameter], optimiser: torch.optim.Optimizer) -> bool:
+    """Whether the blocks are this optimiser's."""
+    for group in optimiser.param_groups:
+        places = {id(parameter): place for place, parameter in enumerate(group["params"])}
+        if held := [block for block in blocks if id(block) in places]:
+            # In the module's own order, which a saved optimiser state relies on.
+            after = places[id(held[-1])] + 1
+            group["params"][after:after] = blocks[len(held) :]
+            return True
+    return False
 
 
-register_optimizer_step_pre_hook(_hand_over_blocks)
+_HANDOVER = _Handover()

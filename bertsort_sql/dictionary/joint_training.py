@@ -12,7 +12,7 @@ from bertsort_sql.dictionary.model import Metric, Model
 from bertsort_sql.dictionary.network import Network, widened
 from bertsort_sql.dictionary.rows import Chunk, Rows
 from bertsort_sql.errors import DataError
-from bertsort_sql.progress import Ticker
+from bertsort_sql.progress import Ticker, advance
 
 _ADAM_EPSILON = 1e-7
 _MOMENTS = ("exp_avg", "exp_avg_sq")
@@ -62,6 +62,7 @@ class JointTrainer:
             if untrained_loss is None or epoch > best_epoch + self.settings.patience:
                 break
             started = time.thread_time()
+            advance("epochs", epoch - 1, epochs)
             train_loss = self.run_epoch(epoch)
             curves.append(Metric("epoch_seconds", time.thread_time() - started, "network", epoch))
             if not train_loss <= _DIVERGED * max(untrained_loss, self.model.task.scale**2):

@@ -2,31 +2,31 @@
 
 import math
 import time
-from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
 import duckdb
 
 from bertsort_sql.dictionary.arrivals import check_arrivals
-from bertsort_sql.dictionary.details import Details, Encoding
+from bertsort_sql.dictionary.details import Details
 from bertsort_sql.dictionary.features import Features
 from bertsort_sql.dictionary.fit import fit
 from bertsort_sql.dictionary.id_weights import IdWeights
 from bertsort_sql.dictionary.model import Metric, Model
 from bertsort_sql.dictionary.seen_rows import SeenRows
 from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.dictionary.source import OpenSource
 from bertsort_sql.dictionary.storing import (
     StoredWeights,
     WeightsWriter,
     earlier_name_holders,
 )
 from bertsort_sql.dictionary.training_rows import Census, TrainingRows
-from bertsort_sql.engines.duckdb_rows import DuckDbRows
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.progress import report, warn
 from bertsort_sql.support.scratch import Scratch
 from bertsort_sql.support.sql_text import literal
+from bertsort_sql.tables.weights import FitSummary
 
 
 class _Run(NamedTuple):
@@ -36,33 +36,23 @@ class _Run(NamedTuple):
     late: int
     seen: SeenRows  # with this run's rows
     name_holders: list[str]
+    keeps_state: bool  # for a later run to build on
 
 
 def train(
     session: duckdb.DuckDBPyConnection,
-    source: duckdb.DuckDBPyRelation,
+    open_source: OpenSource,
     settings: DictionarySettings,
     previous: duckdb.DuckDBPyRelation | None = None,
     name: str = "id_weights",
     refit: bool = False,
+    in_batches: bool = False,
 ) -> duckdb.DuckDBPyRelation:
     """The weights table that follows `previous`: `previous` itself, if there is nothing to learn.
 
-    Nothing is written outside temporary tables. `name` is for messages. A `refit` starts afresh.
+    `session` holds the IDs, in temporary tables alone. `name` is for messages. A `refit` starts
+    afresh. `in_batches` learns online with no watermark: the caller vouches that all rows are new.
     """
-    open_rows = partial(DuckDbRows, source, settings)
-    return train_on(session, open_rows, settings, previous, name, refit)
-
-
-def train_on(
-    session: duckdb.DuckDBPyConnection,
-    open_rows: Callable[[Scratch, str | None], TrainingRows],
-    settings: DictionarySettings,
-    previous: duckdb.DuckDBPyRelation | None,
-    name: str,
-    refit: bool = False,
-) -> duckdb.DuckDBPyRelation:
-    """`train` for rows on any engine, opened past a watermark. `session` holds only the IDs."""
     with Scratch(session) as scratch:
         stored = None if previous is None or refit else StoredWeights.open(scratch, previous)
         if previous is not None and stored is not None and settings.freeze:
@@ -70,26 +60,43 @@ def train_on(
             return previous
 
         # Only an online fit builds on the stored one.
-        online = stored if stored and stored.details.settings.watermark else None
+        online = stored if stored and (stored.details.settings.watermark or in_batches) else None
         if online:
-            _check_settings(online.details.settings, settings, name)
-        rows = open_rows(scratch, online.watermark if online else None)
+            _check_online(online, settings, name)
+        after = online.watermark if online else None
+        rows = TrainingRows(scratch, open_source(scratch), settings, after)
         census = rows.census()
         seen = online.seen_rows() if online else SeenRows()
         seen = seen.with_room_for(max(seen.n_rows, census.old) + census.new)
         # Reading every row again is needed only to check a watermark, or once there is a fit.
         tallies = cache(partial(rows.tallies, seen.one_in))
-        late = check_arrivals(online, seen, tallies(), census, name) if online else 0
-        if previous is not None and stored and _has_nothing_new(stored, settings, census):
+        late = check_arrivals(online, seen, tallies(), census, name) if online and after else 0
+        is_another_batch = in_batches and not settings.watermark
+        if (
+            previous is not None
+            and stored
+            and not is_another_batch
+            and _has_nothing_new(stored, settings, census)
+        ):
             report(f"{name}: no new rows, keeping the stored weights")
             return previous
 
         _check_census(census, settings, name)
-        run = _Run(census, late, seen.adding(tallies()), earlier_name_holders(scratch, previous))
+        holders, keeps_state = (
+            earlier_name_holders(scratch, previous),
+            in_batches or bool(settings.watermark),
+        )
+        run = _Run(census, late, seen.adding(tallies()), holders, keeps_state)
         return session.table(_learn(scratch, rows, settings, run, online, name))
 
 
-def _check_settings(earlier: DictionarySettings, settings: DictionarySettings, name: str) -> None:
+def _check_online(stored: StoredWeights, settings: DictionarySettings, name: str) -> None:
+    earlier = stored.details.settings
+    if not stored.can_go_on_learning():
+        raise DataError(
+            f"{name} was fitted without a watermark, so it lacks the sums to go on from. Refit it.",
+            needs_refit=True,
+        )
     if changes := settings.structural_changes(earlier):
         described = "; ".join(
             f"{each} was {getattr(earlier, each)!r} and is now {getattr(settings, each)!r}"
@@ -97,7 +104,8 @@ def _check_settings(earlier: DictionarySettings, settings: DictionarySettings, n
         )
         raise SettingsError(
             f"{name} has learned online under other settings: {described}. Change them back, "
-            f"or start afresh with --vars '{{bertsort_refit: [{name}]}}'."
+            "or refit.",
+            needs_refit=True,
         )
 
 
@@ -161,7 +169,7 @@ def _learn(
     ]
 
     details = Details(
-        encoding=_encoding(model, rows, online, run.name_holders),
+        encoding=_summary(model, rows, online, run.name_holders),
         settings=settings,
         task=model.task,
         features=model.features,
@@ -173,7 +181,7 @@ def _learn(
         fingerprint=census.fingerprint,
     )
     writer = WeightsWriter(scratch.session, model.runs)
-    writer.add_weights(model, id_tables)
+    writer.add_weights(model, id_tables, run.keeps_state)
     writer.add_metrics(metrics, online)
     writer.add_model(model, details, census.watermark, run.seen)
     return writer.table
@@ -194,15 +202,15 @@ def _number_ids(
         from ({found}) group by text order by code""")
 
 
-def _encoding(
+def _summary(
     model: Model, rows: TrainingRows, online: StoredWeights | None, name_holders: list[str]
-) -> Encoding:
+) -> FitSummary:
     settings = model.settings
     condition = settings.where
     if online and online.details.encoding.filter != condition:
         condition = None  # Earlier runs learned from rows that it may not describe.
     classes = model.task.classes if model.task.kind == "multiclass" else []
-    return Encoding(
+    return FitSummary(
         columns=list(settings.ids),
         classes=classes,
         class_name_holders=list(dict.fromkeys([*name_holders, *classes])),

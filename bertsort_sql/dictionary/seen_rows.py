@@ -9,8 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-MOST_SEEN_ROWS = 50_000
-HASH_DIGITS = 15
+from bertsort_sql.tables.formats import MOST_SEEN_ROWS
 
 
 class Tally(NamedTuple):

@@ -1,4 +1,4 @@
-"""The stored form of a model. docs/dictionary.md describes it for users."""
+"""Between a model in memory and the rows of its weights table."""
 
 import json
 from datetime import UTC, datetime
@@ -17,85 +17,47 @@ from bertsort_sql.dictionary.seen_rows import SeenRows
 from bertsort_sql.errors import BertsortError, DataError, VersionError
 from bertsort_sql.support.scratch import Scratch, unique_name
 from bertsort_sql.support.sql_text import literal
-
-FORMAT_VERSION = 2
-
-SCHEMA = {
-    "id_column": "varchar",
-    "id": "varchar",
-    "class": "varchar",
-    "weight": "double",
-    "n_rows": "bigint",
-    "fold_weights": "double[]",
-    "kind": "varchar",
-    "run": "integer",
-    "metric": "varchar",
-    "subject": "varchar",
-    "step": "integer",
-    "value": "double",
-    "watermark": "varchar",
-    "details": "varchar",
-    "id_state": "double[]",
-    "network_state": "blob",
-    "fitted_at": "timestamp",
-    "format_version": "integer",
-    "seen_hashes": "bigint[]",
-    "seen_counts": "bigint[]",
-    "seen_one_in": "integer",
-}
-_SINCE_FORMAT_2 = {"seen_hashes", "seen_counts", "seen_one_in"}
-NO_ROWS = f"select {', '.join(f'null::{t} as {name}' for name, t in SCHEMA.items())} where false"
+from bertsort_sql.tables.formats import ENCODER, UPGRADE
+from bertsort_sql.tables.weights import NO_ROWS, RESTORE, open_weights
 
 _IDS_AT_ONCE = 16_384
-_REFIT = "Restore the table, or fit it afresh with --vars '{bertsort_refit: [MODEL_NAME]}'."
-_UPGRADE = (
-    "Upgrade the bertsort-sql Python package with 'pip install --upgrade', from the git URL and "
-    "revision that packages.yml names. The table was left as it is."
-)
 
 
 class StoredWeights:
     """A weights table that holds a fit."""
 
-    def __init__(self, scratch: Scratch, view: str, has_seen_rows: bool) -> None:
-        self._scratch, self.view, self.has_seen_rows = scratch, view, has_seen_rows
-        found = scratch.all(f"select details, watermark from {view} where kind = 'model'")
+    def __init__(self, scratch: Scratch, view: str) -> None:
+        self._scratch, self.view = scratch, view
+        found = scratch.all(
+            f"select details, watermark, seen_one_in from {view} where kind = 'model'"
+        )
         if len(found) != 1:
-            raise DataError(f"The weights table has {len(found)} model rows, not one. {_REFIT}")
+            raise DataError(
+                f"The weights table has {len(found)} model rows, not one. {RESTORE}",
+                needs_refit=True,
+            )
         try:
             self.details = Details.model_validate_json(found[0][0] or "")
         except ValidationError as error:
             raise _unreadable(error) from error
         self.watermark: str | None = found[0][1]
+        self.has_seen_rows = found[0][2] is not None
 
     @classmethod
     def open(cls, scratch: Scratch, table: duckdb.DuckDBPyRelation) -> Self | None:
-        """None for a table with no rows, which is what a first `--empty` run leaves."""
-        view = scratch.view(table)
-        if not scratch.all(f"select 1 from {view} limit 1"):
-            return None
-        if "format_version" in table.columns:
-            ((version,),) = scratch.all(f"select max(format_version) from {view}")
-            if version is not None and version > FORMAT_VERSION:
-                raise VersionError(
-                    f"The weights table has format {version}, and this release reads up to "
-                    f"{FORMAT_VERSION}. {_UPGRADE}"
-                )
-        if missing := [name for name in SCHEMA if name not in {*table.columns, *_SINCE_FORMAT_2}]:
-            raise DataError(
-                f"The stored table has no column '{missing[0]}', so it is not a weights table. "
-                + _REFIT
-            )
-        return cls(scratch, view, has_seen_rows=_SINCE_FORMAT_2.issubset(table.columns))
+        """None for a table with no rows."""
+        view = open_weights(scratch, table)
+        return None if view is None else cls(scratch, view)
 
     def seen_rows(self) -> SeenRows:
         """Format 1 has no record. Its next run starts one, from the rows that it finds."""
-        if not self.has_seen_rows:
-            return SeenRows()
         ((hashes, counts, one_in),) = self._scratch.all(
             f"select seen_hashes, seen_counts, seen_one_in from {self.view} where kind = 'model'"
         )
         return SeenRows(dict(zip(hashes or [], counts or [], strict=True)), one_in or 1)
+
+    def can_go_on_learning(self) -> bool:
+        return bool(self._scratch.all(f"from {self.view} where id_state is not null limit 1"))
 
     def model(self, n_ids: list[int] | None = None) -> Model:
         """The model, with room for this many IDs in each column and none of them loaded."""
@@ -149,9 +111,9 @@ def _unreadable(error: ValidationError) -> BertsortError:
         if problem["type"] in ("extra_forbidden", "literal_error"):
             return VersionError(
                 f"The weights table was written by a newer release: this one does not know "
-                f"{problem['loc'][-1]}: {problem['input']!r}. {_UPGRADE}"
+                f"{problem['loc'][-1]}: {problem['input']!r}. {UPGRADE}"
             )
-    return DataError(f"The weights table's details are damaged. {_REFIT}")
+    return DataError(f"The weights table's details are damaged. {RESTORE}", needs_refit=True)
 
 
 def earlier_name_holders(scratch: Scratch, table: duckdb.DuckDBPyRelation | None) -> list[str]:
@@ -175,13 +137,13 @@ class WeightsWriter:
         self._now = f"timestamp {literal(datetime.now(UTC).replace(tzinfo=None).isoformat())}"
         session.execute(f"create temporary table {self.table} as {NO_ROWS}")
 
-    def add_weights(self, model: Model, id_tables: list[str]) -> None:
+    def add_weights(self, model: Model, id_tables: list[str], with_state: bool) -> None:
         for name, column, codes in zip(model.settings.ids, model.columns, id_tables, strict=True):
             for start in range(0, column.n_ids, _IDS_AT_ONCE):
                 ids = slice(start, min(start + _IDS_AT_ONCE, column.n_ids))
                 for output in range(model.task.n_outputs):
                     self._insert(
-                        _weight_rows(model, column, ids, output),
+                        _weight_rows(model, column, ids, output, with_state),
                         f"""select 'weight' as kind, {literal(name)} as id_column, text as id,
                             {literal(_class_of(model, output))} as class, given.* exclude (code),
                             if(n_rows = stored_rows, stored_at, {self._now}) as fitted_at
@@ -192,9 +154,7 @@ class WeightsWriter:
     def add_metrics(self, metrics: list[Metric], stored: StoredWeights | None) -> None:
         if stored is not None:
             self._session.execute(
-                f"""insert into {self.table} by name
-                select * replace ({FORMAT_VERSION} as format_version)
-                from {stored.view} where kind = 'metric'"""
+                f"insert into {self.table} by name from {stored.view} where kind = 'metric'"
             )
         self._insert(
             pa.Table.from_pylist(
@@ -225,7 +185,7 @@ class WeightsWriter:
         self._session.execute(f"""
             insert into {self.table} by name
             with given as (from {name})
-            select *, {FORMAT_VERSION} as format_version from ({query})""")
+            select *, {ENCODER.version} as format_version from ({query})""")
         self._session.unregister(name)
 
 
@@ -233,7 +193,9 @@ def _class_of(model: Model, output: int) -> str | None:
     return model.task.classes[output] if model.task.kind == "multiclass" else None
 
 
-def _weight_rows(model: Model, column: IdWeights, ids: slice, output: int) -> pa.Table:
+def _weight_rows(
+    model: Model, column: IdWeights, ids: slice, output: int, with_state: bool
+) -> pa.Table:
     # Adding 0.0 turns -0.0 into 0.0.
     weights = column.weights[ids, :, output] * model.task.scale + 0.0
     rows = {
@@ -242,7 +204,7 @@ def _weight_rows(model: Model, column: IdWeights, ids: slice, output: int) -> pa
         "weight": weights[:, -1],
         "fold_weights": _listed(weights[:, :-1]),
     }
-    if model.settings.watermark:
+    if with_state:
         parts = [column.moments[:, ids, output].T, column.tallies[:, ids, output].T]
         rows["id_state"] = _listed(np.hstack([*parts, *column.evidence[..., output][:, ids]]))
     return pa.table(rows)

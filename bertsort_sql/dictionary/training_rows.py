@@ -1,24 +1,23 @@
 """The rows that a run learns from: which they are, and whether they are sound.
 
-The queries here run on DuckDB and on Spark. A subclass supplies what differs between them.
+The queries here run wherever the rows are. A `RowSource` supplies what differs.
 """
 
-from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from bertsort_sql.dictionary.columns import Columns, matrix, refuse_infinite
+from bertsort_sql.dictionary.columns import matrix, refuse_infinite
 from bertsort_sql.dictionary.features import Features
 from bertsort_sql.dictionary.model import Model
 from bertsort_sql.dictionary.rows import Chunk, Rows
-from bertsort_sql.dictionary.seen_rows import HASH_DIGITS, Tally
+from bertsort_sql.dictionary.seen_rows import Tally
 from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.dictionary.source import RowSource
 from bertsort_sql.dictionary.task import Task
-from bertsort_sql.engines.id_text import FOLD_DIGITS
-from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.errors import DataError
 from bertsort_sql.support.scratch import Scratch
 
 MAX_CLASSES = 100
@@ -32,26 +31,27 @@ class Census(NamedTuple):
     fingerprint: str  # changes when anything that the fit would read changes
 
 
-class TrainingRows(ABC):
+class TrainingRows:
     def __init__(
-        self, scratch: Scratch, columns: Columns, settings: DictionarySettings, after: str | None
+        self, scratch: Scratch, source: RowSource, settings: DictionarySettings, after: str | None
     ) -> None:
         """`after` is the stored watermark, or None for a fit from the start."""
-        self._scratch, self.columns, self._settings = scratch, columns, settings
+        self._scratch, self._source, self._settings = scratch, source, settings
+        self.columns, self._engine, self._ask = source.columns, source.engine, source.ask
         for setting in ("target", "ids", "fold_key", "numeric", "nominal", "watermark"):
             names = getattr(settings, setting) or ()
             self.columns.require(setting, [names] if isinstance(names, str) else names)
         self._eligible = self._select_eligible(after)
-        self._new = self._view(f"select * from {self._eligible} where is_new and label is not null")
+        self._new = f"(select * from {self._eligible} where is_new and label is not null)"
 
     def census(self) -> Census:
-        if self._is_empty():
-            raise DataError("The training table is empty. Build the models upstream of it first.")
+        if not self._ask(f"select 1 from {self._source.table} limit 1"):
+            raise DataError("The training table is empty. Give it rows first.")
         read = ["label", "fold_text", *self._names("id", "numeric", "nominal")]
         # An online fit goes by its watermark, and need not read the features of old rows.
-        digest = "0" if self._settings.watermark else f"sum({self._hash(read)})"
+        digest = "0" if self._settings.watermark else f"sum({self._engine.quick_hash(read)})"
         ((new, skipped, old, watermark, fingerprint),) = self._ask(f"""
-            select n_new, n_skipped, n_old, {self._watermark_text("latest")}, digest from (
+            select n_new, n_skipped, n_old, {self._engine.moment_text("latest")}, digest from (
                 select count(label) filter (where is_new) as n_new,
                     count(*) filter (where is_new and label is null) as n_skipped,
                     count(label) filter (where not is_new) as n_old,
@@ -62,8 +62,7 @@ class TrainingRows(ABC):
 
     def tallies(self, one_in: int) -> list[Tally]:
         """The rows with a target, old and new, by hash. Only multiples of `one_in` are counted."""
-        texts = (f"coalesce('=' || {name}, '')" for name in ["fold_text", *self._names("id")])
-        row_hash = self._md5_number(" || '|' || ".join(texts), HASH_DIGITS)
+        row_hash = self._engine.row_hash(["fold_text", *self._names("id")])
         found = self._ask(f"""
             select row_hash, count(*) filter (where not is_new), count(*) filter (where is_new)
             from (
@@ -94,7 +93,7 @@ class TrainingRows(ABC):
         if len(labels) > limit:
             raise DataError(
                 f"The target '{target}' has more than {limit} distinct values, too many for a "
-                f"{'binary' if stated == 'binary' else 'multiclass'} task. Group them upstream, "
+                f"{'binary' if stated == 'binary' else 'multiclass'} task. Group them first, "
                 "or make it a number and use 'task: regression'."
             )
         is_binary = len(labels) == 2 and stated != "multiclass"
@@ -108,7 +107,8 @@ class TrainingRows(ABC):
         elif strays := sorted(set(self._labels()) - set(task.classes)):
             raise DataError(
                 f"The target '{target}' has a new class, {strays[0]!r}; the weights were fitted "
-                f"for {task.classes}. Leave it out with 'where', or refit with bertsort_refit."
+                f"for {task.classes}. Leave it out with 'where', or refit.",
+                needs_refit=True,
             )
 
     def add_levels(self, features: Features) -> None:
@@ -121,7 +121,7 @@ class TrainingRows(ABC):
 
     def distinct_ids(self, position: int) -> str:
         """A view in the scratch space, with each `text` of this ID column once."""
-        return self._to_scratch(f"select distinct id_{position} as text from {self._new}")
+        return self._source.to_scratch(f"select distinct id_{position} as text from {self._new}")
 
     def numbered(self, model: Model, id_tables: list[str]) -> AbstractContextManager[Rows]:
         """The rows as numbers, with a `shuffled` place set by their content and the seed alone."""
@@ -132,14 +132,14 @@ class TrainingRows(ABC):
             lookups["label"], target = self._scratch.numbered(model.task.classes), "label"
         codes = [f"cast(coalesce({name}_codes.code, -1) as integer) as {name}" for name in lookups]
         joins = [
-            f"left join {self._from_scratch(table)} as {name}_codes "
+            f"left join {self._source.from_scratch(table)} as {name}_codes "
             f"on {name}_codes.text is not distinct from r.{name}"
             for name, table in lookups.items()
         ]
         wanted = self._names("id", "numeric", "nominal")
         # The target is left out, so that changing one does not reshuffle the others.
-        shuffled = self._hash([str(self._settings.seed), "fold_text", *wanted])
-        fold = f"{self._md5_number('fold_text', FOLD_DIGITS)} % {self._settings.folds}"
+        shuffled = self._engine.quick_hash([str(self._settings.seed), "fold_text", *wanted])
+        fold = self._engine.hash_bucket("fold_text", self._settings.folds)
         query = f"""
             select cast({fold} as tinyint) as fold, {", ".join(wanted)},
                 cast({target} as double) as target, {shuffled} as shuffled
@@ -147,7 +147,7 @@ class TrainingRows(ABC):
                 select {", ".join(["fold_text", "amount", *self._names("numeric"), *codes])}
                 from {self._new} as r {" ".join(joins)}
             )"""
-        return self._rows(query)
+        return self._source.rows(query, self._settings)
 
     def _select_eligible(self, after: str | None) -> str:
         settings = self._settings
@@ -159,7 +159,9 @@ class TrainingRows(ABC):
         if settings.watermark:
             mark = self.columns.sql(settings.watermark)
             if after is not None:
-                is_new = f"coalesce({mark} > {self._as_type_of(settings.watermark, after)}, false)"
+                sql_type = self._engine.sql_type(self.columns.type_of(settings.watermark))
+                stored = f"cast({self._engine.literal(after)} as {sql_type})"
+                is_new = f"coalesce({mark} > {stored}, false)"
         expressions = [
             *map(self._text, settings.ids),
             *map(self.columns.number, settings.numeric),
@@ -174,7 +176,10 @@ class TrainingRows(ABC):
             "is_new": is_new,
         }
         select = ", ".join(f"{expression} as {name}" for name, expression in named.items())
-        return self._view(f"select {select} from {self._chosen()}")
+        return self._source.chosen(select, settings.where)
+
+    def _text(self, column: str) -> str:
+        return self._engine.id_text(self.columns.sql(column))
 
     def _labels(self) -> list[str]:
         """The target's distinct values in ascending order, cut off past the class limit."""
@@ -186,53 +191,6 @@ class TrainingRows(ABC):
 
     def _names(self, *roles: str) -> list[str]:
         return _view_names(self._settings, *roles)
-
-    def _bad_condition(self, reason: str) -> SettingsError:
-        return SettingsError(
-            f"'where' ({self._settings.where}) is not a condition on the training table: {reason}"
-        )
-
-    @abstractmethod
-    def _ask(self, query: str) -> list[tuple[Any, ...]]: ...
-
-    @abstractmethod
-    def _view(self, query: str) -> str: ...
-
-    @abstractmethod
-    def _is_empty(self) -> bool:
-        """Before `where`."""
-
-    @abstractmethod
-    def _chosen(self) -> str:
-        """A view of the rows that meet `where`."""
-
-    @abstractmethod
-    def _to_scratch(self, query: str) -> str: ...
-
-    @abstractmethod
-    def _from_scratch(self, table: str) -> str:
-        """A view of a scratch table's `text` and `code`."""
-
-    @abstractmethod
-    def _rows(self, query: str) -> AbstractContextManager[Rows]:
-        """The rows of a query for `as_chunk`, in the order of `shuffled` and then `target`."""
-
-    @abstractmethod
-    def _text(self, column: str) -> str:
-        """SQL for the canonical text of the user's column."""
-
-    @abstractmethod
-    def _md5_number(self, text: str, digits: int) -> str: ...
-
-    @abstractmethod
-    def _hash(self, expressions: list[str]) -> str:
-        """SQL for any 64-bit hash, of a type whose sum cannot overflow."""
-
-    @abstractmethod
-    def _watermark_text(self, mark: str) -> str: ...
-
-    @abstractmethod
-    def _as_type_of(self, column: str, text: str) -> str: ...
 
 
 def as_chunk(settings: DictionarySettings, batch: pa.RecordBatch) -> Chunk:

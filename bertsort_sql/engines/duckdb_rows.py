@@ -1,79 +1,65 @@
 """Training rows that are in the same DuckDB as the scratch space."""
 
+from functools import partial
 from typing import Any
 
 import duckdb
 
 from bertsort_sql.dictionary.columns import Columns
 from bertsort_sql.dictionary.rows import CHUNK_ROWS, SpooledRows
+from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary.training_rows import Census, TrainingRows, as_chunk
-from bertsort_sql.engines.id_text import id_text, md5_number
+from bertsort_sql.dictionary.source import RowSql, bad_condition
+from bertsort_sql.dictionary.training_rows import as_chunk
+from bertsort_sql.engines.duckdb import DUCKDB
 from bertsort_sql.errors import DataError
 from bertsort_sql.support.scratch import Scratch
-from bertsort_sql.support.sql_text import identifier, literal
 
 
-class DuckDbRows(TrainingRows):
-    def __init__(
-        self,
-        source: duckdb.DuckDBPyRelation,
-        settings: DictionarySettings,
-        scratch: Scratch,
-        after: str | None,
-    ) -> None:
-        self._source = scratch.view(source)
-        super().__init__(scratch, Columns.of(source), settings, after)
+def train_on_duckdb(
+    session: duckdb.DuckDBPyConnection,
+    rows: duckdb.DuckDBPyRelation,
+    settings: DictionarySettings,
+    previous: duckdb.DuckDBPyRelation | None = None,
+    **options: Any,
+) -> duckdb.DuckDBPyRelation:
+    """`train`, which takes the `options`, for rows of the same session."""
+    return train(session, partial(DuckDbSource, rows), settings, previous, **options)
 
-    def census(self) -> Census:
+
+class DuckDbSource:
+    engine: RowSql = DUCKDB
+
+    def __init__(self, rows: duckdb.DuckDBPyRelation, scratch: Scratch) -> None:
+        self._scratch, self.table, self.columns = scratch, scratch.view(rows), Columns.of(rows)
+
+    def chosen(self, select: str, where: str | None) -> str:
         try:
-            return super().census()
+            met = self._scratch.view(f"from {self.table} where ({where or 'true'}\n)")
+        except duckdb.Error as error:
+            raise bad_condition(where, _reason(error)) from None
+        return self._scratch.view(f"select {select} from {met}")
+
+    def ask(self, query: str) -> list[tuple[Any, ...]]:
+        try:
+            return self._scratch.all(query)
         except duckdb.ConversionException as error:
             raise DataError(
                 f"The training rows cannot be read: {_reason(error)}. Check the types in 'where', "
-                "and refit if the watermark's type has changed."
+                "and refit if the watermark's type has changed.",
+                needs_refit=True,
             ) from None
 
-    def _ask(self, query: str) -> list[tuple[Any, ...]]:
-        return self._scratch.all(query)
-
-    def _view(self, query: str) -> str:
+    def to_scratch(self, query: str) -> str:
         return self._scratch.view(query)
 
-    def _is_empty(self) -> bool:
-        return not self._ask(f"select 1 from {self._source} limit 1")
-
-    def _chosen(self) -> str:
-        try:
-            return self._view(f"from {self._source} where ({self._settings.where or 'true'}\n)")
-        except duckdb.Error as error:
-            raise self._bad_condition(_reason(error)) from None
-
-    def _to_scratch(self, query: str) -> str:
-        return self._view(query)
-
-    def _from_scratch(self, table: str) -> str:
+    def from_scratch(self, table: str) -> str:
         return table
 
-    def _rows(self, query: str) -> SpooledRows:
+    def rows(self, query: str, settings: DictionarySettings) -> SpooledRows:
         in_order = f"select * exclude (shuffled) from ({query}) order by shuffled, target"
         batches = self._scratch.batches(in_order, CHUNK_ROWS)
-        return SpooledRows(as_chunk(self._settings, batch) for batch in batches)
-
-    def _text(self, column: str) -> str:
-        return id_text(identifier(column))
-
-    def _md5_number(self, text: str, digits: int) -> str:
-        return md5_number(text, digits)
-
-    def _hash(self, expressions: list[str]) -> str:
-        return f"hash(hash({', '.join(expressions)}))"
-
-    def _watermark_text(self, mark: str) -> str:
-        return f"cast({mark} as varchar)"
-
-    def _as_type_of(self, column: str, text: str) -> str:
-        return f"cast({literal(text)} as {self.columns.type_of(column)})"
+        return SpooledRows(as_chunk(settings, batch) for batch in batches)
 
 
 def _reason(error: duckdb.Error) -> str:

@@ -10,7 +10,7 @@ from sqlglot.dialects import Dialect, Dialects
 from sqlglot.errors import ErrorLevel, SqlglotError
 from sqlglot.generator import Generator
 
-from bertsort_sql.engines.key_text import EXACT_DIALECTS, key_number, key_text
+from bertsort_sql.engines import ENGINES
 from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 
 # sqlglot also knows query languages that are not SQL.
@@ -29,7 +29,7 @@ class SqlDialect:
         if self.name not in DIALECTS:
             fix = did_you_mean(self.name, DIALECTS) or f" Use one of: {', '.join(DIALECTS)}."
             raise SettingsError(f"'{name}' is not a dialect.{fix}")
-        self.is_exact = self.name in EXACT_DIALECTS
+        self.is_exact = self.name in ENGINES
         self._dialect = Dialect.get_or_raise(self.name)
 
     def identifier(self, name: str) -> exp.Identifier:
@@ -57,10 +57,15 @@ class SqlDialect:
     def key_of(self, column: exp.Column, is_id: bool) -> exp.Expr:
         if not self.is_exact:
             return exp.cast(column.copy(), "text")
-        return _verbatim(key_text(column.sql(self._dialect), self.name, is_id))
+        return self._fact("id_text" if is_id else "value_text", column)
 
     def number_of(self, column: exp.Column) -> exp.Expr:
-        return _verbatim(key_number(column.sql(self._dialect), self.name))
+        return self._fact("number_of", column)
+
+    def _fact(self, name: str, column: exp.Column) -> exp.Expr:
+        sql = ENGINES[self.name].on_one_line(name, column.sql(self._dialect))
+        # Otherwise a line break inside a column's name would be indented.
+        return exp.Var(this=sql.replace("\n", Generator.SENTINEL_LINE_BREAK))
 
     def write(self, query: exp.Expr) -> str:
         try:
@@ -69,11 +74,6 @@ class SqlDialect:
             raise SettingsError(
                 f"sqlglot cannot write this for {self.name}: {error}. Choose a related dialect."
             ) from None
-
-
-def _verbatim(sql: str) -> exp.Expr:
-    # Otherwise a line break inside a column's name would be indented.
-    return exp.Var(this=sql.replace("\n", Generator.SENTINEL_LINE_BREAK))
 
 
 def text(value: str) -> exp.Expr:

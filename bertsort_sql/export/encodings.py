@@ -12,12 +12,11 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bertsort_sql.dictionary.storing import FORMAT_VERSION as ENCODER_FORMAT_VERSION
-from bertsort_sql.engines.key_text import EXACT_NUMBER
-from bertsort_sql.errors import DataError, SettingsError, VersionError
+from bertsort_sql.engines.base import EXACT_NUMBER
+from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.lookup.request import find_name
 from bertsort_sql.support.sql_text import literal
-from bertsort_sql.tables.lookup import FORMAT_VERSION as LOOKUP_FORMAT_VERSION
+from bertsort_sql.tables.formats import ENCODER, LOOKUP, Format
 
 Codes = Sequence[float | None]
 
@@ -70,7 +69,7 @@ def read_encodings(
     """`table` is SQL already. No `columns` means all that are fitted."""
     present = set(connection.sql(f"from {table}").columns)
     if {"column_name", "value", "rank", "format_version"} <= present:
-        _check_version(connection, table, LOOKUP_FORMAT_VERSION)
+        _check_version(connection, table, LOOKUP)
         found = connection.sql(f"select distinct column_name from {table} where value is not null")
         return [
             _ordinal(connection, table, column, "_ord" if suffix is None else suffix, ordinal)
@@ -85,7 +84,7 @@ def read_encodings(
         )
     if options := ordinal.given():
         raise SettingsError(f"Leave out {', '.join(options)}: only a lookup table takes that.")
-    _check_version(connection, table, ENCODER_FORMAT_VERSION)
+    _check_version(connection, table, ENCODER)
     details = connection.sql(f"select details from {table} where kind = 'model'").fetchall()
     fit = json.loads(details[0][0])["encoding"] if details else {"columns": []}
     suffix = f"_{figure}" if suffix is None else suffix
@@ -95,13 +94,9 @@ def read_encodings(
     ]
 
 
-def _check_version(connection: duckdb.DuckDBPyConnection, table: str, newest: int) -> None:
+def _check_version(connection: duckdb.DuckDBPyConnection, table: str, newest: Format) -> None:
     ((version,),) = connection.sql(f"select max(format_version) from {table}").fetchall()
-    if version is not None and version > newest:
-        raise VersionError(
-            f"The table has format {version}, and this bertsort_sql reads up to {newest}. "
-            "Upgrade it, with `pip install --upgrade` and its git URL."
-        )
+    newest.check(version, "The table")
 
 
 def _chosen(columns: list[str], fitted: list[str]) -> list[str]:

@@ -11,8 +11,7 @@ from bertsort_sql.errors import SettingsError
 from bertsort_sql.export.dialect import SqlDialect, number, text
 from bertsort_sql.export.encodings import Encoding
 from bertsort_sql.support.files import exact_glob, replacing
-
-PARQUET_FORMAT_VERSION = 1
+from bertsort_sql.tables.formats import LEVELS
 
 
 def count_codes(encodings: list[Encoding]) -> int:
@@ -22,7 +21,7 @@ def count_codes(encodings: list[Encoding]) -> int:
 def encoding_query(
     encodings: list[Encoding], dialect: SqlDialect, rows: str, levels: exp.Table | None = None
 ) -> str:
-    """`rows` names the table to encode. `levels` holds `write_levels`' rows; None inlines them."""
+    """`rows` names the table to encode. `levels` holds `levels_table`; None inlines them."""
     query = exp.select("bertsort_rows.*").from_(
         exp.alias_(dialect.table(rows), "bertsort_rows", table=True)
     )
@@ -90,15 +89,19 @@ def _stored(encoding: Encoding, levels: exp.Table, alias: str) -> exp.Expr:
     return exp.select(*encoding.levels.column_names).from_(levels.copy()).where(own).subquery(alias)
 
 
-def write_levels(encodings: list[Encoding], path: Path) -> None:
+def levels_table(encodings: list[Encoding]) -> pa.Table:
     tables = [
         encoding.levels.add_column(
             0, "column_name", pa.repeat(encoding.column, len(encoding.levels))
-        ).append_column("format_version", pa.repeat(PARQUET_FORMAT_VERSION, len(encoding.levels)))
+        ).append_column("format_version", pa.repeat(LEVELS.version, len(encoding.levels)))
         for encoding in encodings
     ]
+    return pa.concat_tables(tables, promote_options="permissive")
+
+
+def write_levels(encodings: list[Encoding], path: Path) -> None:
     with replacing(path) as draft:
-        pq.write_table(pa.concat_tables(tables), draft)
+        pq.write_table(levels_table(encodings), draft)
 
 
 def parquet_in_place(path: Path, dialect: SqlDialect) -> exp.Table:

@@ -15,6 +15,7 @@ import duckdb
 import pyarrow as pa
 
 from bertsort_sql import __version__
+from bertsort_sql.integrations.console import warnings_to
 from bertsort_sql.integrations.dbt import orderings as dbt_orderings
 from bertsort_sql.ordering import Ordering, Sorter, SortSettings
 from bertsort_sql.ordering.interruption import listen_for_ctrl_c, until_ctrl_c
@@ -32,11 +33,14 @@ _RANK_TYPES = {
 }
 
 _sorters: dict[int, Sorter] = {}
+_warning_receivers: dict[int, Callable[[str], None] | None] = {}
 _sorter_numbers = count()
 _registering = threading.Lock()
 
 
-def register(connection: duckdb.DuckDBPyConnection, **settings: Any) -> None:
+def register(
+    connection: duckdb.DuckDBPyConnection, stop_on_ctrl_c: bool = False, **settings: Any
+) -> None:
     """Give this connection `bert_sort`, `bert_rank`, `bert_is_ordinal` and `bert_sort_agg`.
 
     Calling it again replaces the settings. A cursor is a connection of its own: register it too.
@@ -45,16 +49,20 @@ def register(connection: duckdb.DuckDBPyConnection, **settings: Any) -> None:
     functions = SqlFunctions(SortSettings.parse(settings))
     functions.add_to_database(connection)
     functions.add_to_connection(connection)
-    listen_for_ctrl_c()
+    if stop_on_ctrl_c:
+        listen_for_ctrl_c()
 
 
 class SqlFunctions:
     """The SQL functions under one set of settings."""
 
-    def __init__(self, settings: SortSettings) -> None:
+    def __init__(
+        self, settings: SortSettings, on_warning: Callable[[str], None] | None = None
+    ) -> None:
         self._number = next(_sorter_numbers)
         self._max_values = settings.max_values
         _sorters[self._number] = Sorter(settings)
+        _warning_receivers[self._number] = on_warning
 
     def add_to_database(self, connection: duckdb.DuckDBPyConnection) -> None:
         with _registering:
@@ -104,7 +112,8 @@ def _for_each_set(calls: pa.ChunkedArray, answer: Callable[[Ordering], Any], res
     answers = []
     for call in map(json.loads, encoded.dictionary.to_pylist()):
         options = {name: call[name] for name in OPTIONS}
-        ordering = _sorters[call["sorter"]].order(call["values"], **options)
+        with warnings_to(_warning_receivers[call["sorter"]]):
+            ordering = _sorters[call["sorter"]].order(call["values"], **options)
         answers.append(answer(ordering))
     return pa.array(answers, result).take(encoded.indices)
 

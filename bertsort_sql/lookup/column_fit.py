@@ -229,7 +229,8 @@ class ColumnFit:
         except NoRoomError:
             raise DataError(
                 f"Column '{self._name}' has no room left between two of its ranks. Give it an "
-                "override, or refit the lookup table with the variable bertsort_refit."
+                "override, or refit the lookup table.",
+                needs_refit=True,
             ) from None
 
     def _put(self, value: str, rank: float | None, method: str, **details: Any) -> None:

@@ -10,7 +10,7 @@ from bertsort_sql.lookup.column_fit import ColumnFit
 from bertsort_sql.lookup.observing import Observed, Scan
 from bertsort_sql.lookup.request import FitRequest, find_name
 from bertsort_sql.ordering import Sorter, SortSettings, hint_from_name
-from bertsort_sql.progress import warn
+from bertsort_sql.progress import advance, warn
 from bertsort_sql.tables.lookup import SKIPPED, LookupRow, write_state
 
 # Real scales stop at about 50 values. Sorting a longer list of names or codes, only to find it
@@ -82,7 +82,8 @@ class TableFit:
         has_values = any(seen.values for seen in observed.values())
         is_fresh = self._refit and has_values
         table = {} if is_fresh else dict(self._stored)
-        for name in self._columns:
+        for done, name in enumerate(self._columns):
+            advance("columns", done, len(self._columns))
             table[name.lower()] = self._column(name, observed.get(name))
         rows = [row for own in table.values() for row in own]
         for name, moved in self.renumbered(rows).items():

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import duckdb
 
-from bertsort_sql.dictionary.storing import FORMAT_VERSION
-from bertsort_sql.errors import VersionError
 from bertsort_sql.readers.database import Table
 from bertsort_sql.report.charts import Curves, Histogram
+from bertsort_sql.tables.formats import ENCODER
 
 WEIGHTS_COLUMNS = {"id_column", "id", "weight", "n_rows", "kind", "metric", "format_version"}
 _BINS = 31
@@ -38,11 +37,7 @@ def summarise_weights(connection: duckdb.DuckDBPyConnection, table: Table) -> We
     ((version, run),) = connection.execute(
         f"select max(format_version), max(run) from {table.sql}"
     ).fetchall()
-    if version is not None and version > FORMAT_VERSION:
-        raise VersionError(
-            f"{table} has format version {version}, and this bertsort_sql reads up to "
-            f"{FORMAT_VERSION}. Upgrade it with `pip install --upgrade` and its git URL."
-        )
+    ENCODER.check(version, str(table))
     # A run that learned from few rows may have no curve of its own: show the latest that has.
     figures = connection.execute(f"""
         select metric, subject, step, value

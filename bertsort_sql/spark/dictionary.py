@@ -7,12 +7,13 @@ from typing import Any
 
 from pyspark.sql import DataFrame
 
-from bertsort_sql.dictionary.run import train_on
+from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary.storing import SCHEMA
-from bertsort_sql.engines.spark_rows import SparkRows
-from bertsort_sql.errors import BertsortError, SettingsError
+from bertsort_sql.engines.spark_rows import SparkSource
+from bertsort_sql.errors import SettingsError, explaining_refit
+from bertsort_sql.integrations.console import print_log
 from bertsort_sql.spark.embedded_duckdb import connect
+from bertsort_sql.tables.weights import SCHEMA
 
 _SPARK_TYPES = {
     "varchar": "string",
@@ -39,14 +40,10 @@ def train_dictionary(
         raise SettingsError(
             "train_dictionary needs RDDs, which Spark Connect lacks. Use a classic SparkSession."
         )
+    print_log()
     checked = DictionarySettings.parse(settings)
     with connect() as driver, ExitStack() as cleanup:
         stored = None if previous is None else driver.from_arrow(previous.toArrow())
-        open_rows = partial(SparkRows, rows, checked, cleanup)
-        try:
-            weights = train_on(driver, open_rows, checked, stored, name)
-        except BertsortError as error:
-            if "refit" in str(error):
-                error.add_note("On Spark, a refit is a call without `previous`.")
-            raise
+        with explaining_refit("On Spark, a refit is a call without `previous`."):
+            weights = train(driver, partial(SparkSource, rows, cleanup), checked, stored, name)
         return rows.sparkSession.createDataFrame(weights.to_arrow_table(), _SPARK_SCHEMA)

@@ -3,13 +3,15 @@
 import json
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from bertsort_sql.errors import DataError, VersionError
+from bertsort_sql.errors import DataError
+from bertsort_sql.tables.formats import LOOKUP
 
-FORMAT_VERSION = 1
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 SQL_TYPES = {
     "column_name": "VARCHAR",
@@ -57,7 +59,7 @@ class LookupRow(BaseModel):
     model_revision: str | None = None
     fitted_at: datetime
     state: str | None = None
-    format_version: int = FORMAT_VERSION
+    format_version: int = LOOKUP.version
 
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
@@ -75,13 +77,7 @@ def read_rows(records: Iterable[Mapping[str, Any]], table: str) -> list[LookupRo
     """Check the rows stored in `table`. One that cannot be read is never dropped silently."""
     rows = []
     for record in records:
-        version = record.get("format_version")
-        if isinstance(version, int) and version > FORMAT_VERSION:
-            raise VersionError(
-                f"{table} has format version {version}, and this bertsort_sql reads up to "
-                f"{FORMAT_VERSION}. Upgrade both the Python package (`pip install --upgrade` with "
-                "its git URL) and the macros (`dbt deps`). The table was left as it is."
-            )
+        LOOKUP.check(record.get("format_version"), table)
         try:
             rows.append(
                 LookupRow.model_validate({k: v for k, v in record.items() if _is_set(k, v)})
@@ -93,6 +89,14 @@ def read_rows(records: Iterable[Mapping[str, Any]], table: str) -> list[LookupRo
                 "has another type. Drop the table or rename the model, then run again."
             ) from None
     return rows
+
+
+def as_arrow(rows: list[LookupRow]) -> "pa.Table":
+    from bertsort_sql.tables.arrow import typed_table  # slow to import, and dbt has no need of it
+
+    return typed_table(
+        {name: [getattr(row, name) for row in rows] for name in SQL_TYPES}, SQL_TYPES
+    )
 
 
 def _is_set(column: str, value: Any) -> bool:

@@ -10,11 +10,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from bertsort_sql.errors import DataError
-from bertsort_sql.lookup import LookupRow, read_rows
-from bertsort_sql.tables.lookup import FORMAT_VERSION, SQL_TYPES
+from bertsort_sql.support.files import replacing
+from bertsort_sql.tables.formats import LOOKUP, SEED
+from bertsort_sql.tables.lookup import SQL_TYPES, LookupRow
 from bertsort_sql.tables.seed_cells import NULL_NUMBER, escape, unescape
 
-HOOK = "{{ bertsort_sql.unescape_seed(version=1) }}"
+HOOK = f"{{{{ bertsort_sql.unescape_seed(version={SEED.version}) }}}}"
 
 _TYPES_IN_YAML = {
     "VARCHAR": "{{ 'string' if target.type in ['spark', 'databricks'] else 'text' }}",
@@ -56,6 +57,15 @@ def as_csv(rows: list[LookupRow]) -> str:
     return text.getvalue()
 
 
+def write_seed(rows: list[LookupRow], path: Path) -> None:
+    """Replaces the CSV file in one step. The YAML is written only if there is none."""
+    if not path.exists() and not (properties := path.with_suffix(".yml")).exists():
+        with replacing(properties) as draft:
+            draft.write_text(properties_yaml(path.stem), encoding="utf-8", newline="")
+    with replacing(path) as draft:
+        draft.write_text(as_csv(rows), encoding="utf-8", newline="")
+
+
 def _cell(content: Any, sql_type: str) -> str:
     if sql_type == "VARCHAR":
         return escape(content)
@@ -93,8 +103,7 @@ def read_seed(path: Path) -> list[LookupRow]:
 
 def _row(cells: dict[str, str], path: Path) -> LookupRow:
     version = cells["format_version"] or ""
-    if version.isdecimal() and int(version) > FORMAT_VERSION:
-        read_rows([{"format_version": int(version)}], str(path))  # raises, and says how to upgrade
+    LOOKUP.check(int(version) if version.isdecimal() else None, str(path))
     if None in cells.values() or cells.keys() != SQL_TYPES.keys():
         raise ValueError(f"it must have exactly the cells {', '.join(SQL_TYPES)}")
     if not cells["value"]:

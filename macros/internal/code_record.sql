@@ -7,9 +7,6 @@
     the model's own transaction.
 -#}
 
-{% macro _code_record_version() %}{{ return(1) }}{% endmacro %}
-
-
 {#- PostgreSQL would cut a name past 63 characters. -#}
 {% macro _code_record_table() %}
     {% set name = this.identifier %}

@@ -10,6 +10,15 @@
     {{ return(adapter.dispatch('describe_source', 'bertsort_sql')(relation)) }}
 {% endmacro %}
 
+{% macro default__describe_source(relation) %}
+    {% do bertsort_sql._value_text('null') %}  {#- refuses an unknown adapter before any query -#}
+    {% set built, types = load_relation(relation), {} %}
+    {% for column in (adapter.get_columns_in_relation(built) if built else []) %}
+        {% do types.update({column.name: column.data_type}) %}
+    {% endfor %}
+    {{ return({'types': types, 'is_table': built.is_table} if built else none) }}
+{% endmacro %}
+
 {#- dbt's own look-up misses external sources, and refuses a name that differs only in case. -#}
 {% macro duckdb__describe_source(relation) %}
     {% if relation.external %}

@@ -4,22 +4,6 @@
     may be a version, and '007' a code. bertsort_sql/lookup/same_value.py says the same for a fit.
 -#}
 
-{% macro _number_in(text) %}
-    {{ return(bertsort_sql._double(bertsort_sql._regexp_part(
-        text, '^(-?(?:(?:0|[1-9][0-9]{0,14})(?:[.][0-9]+)?|[.][0-9]+)(?:e[+-][0-9]{1,2})?)$'
-    ))) }}
-{% endmacro %}
-
-
-{#- The expression as a double if it counts as a number, else NULL. -#}
-{% macro _number_of(expression) -%}
-    {%- set text = bertsort_sql._value_text(expression) -%}
-    case when {{ bertsort_sql._is_number(expression) }} or {{ text }} not like '%.%' and {{ text }} not like '%e%'
-        then {{ bertsort_sql._number_in(text) }}
-    end
-{%- endmacro %}
-
-
 {#- A FROM item with one stored spelling, bertsort_spelling, for each bertsort_number that has one rank. -#}
 {% macro _stored_numbers(lookup, column) -%}
     (

@@ -4,7 +4,7 @@
     {{ return(adapter.dispatch('identifier_sql', 'bertsort_sql')(name)) }}
 {% endmacro %}
 
-{% macro duckdb__identifier_sql(name) %}
+{% macro default__identifier_sql(name) %}
     {{ return('"' ~ name | replace('"', '""') ~ '"') }}
 {% endmacro %}
 
@@ -33,6 +33,6 @@
     {{ return(adapter.dispatch('literal_sql', 'bertsort_sql')(text | string)) }}
 {% endmacro %}
 
-{% macro duckdb__literal_sql(text) %}
+{% macro default__literal_sql(text) %}
     {{ return("'" ~ text | replace("'", "''") ~ "'") }}
 {% endmacro %}

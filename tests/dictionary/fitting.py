@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from bertsort_sql.api.scoring import score
-from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.engines.id_text import hash_bucket, id_text
+from bertsort_sql.engines import DUCKDB
+from bertsort_sql.engines.duckdb_rows import train_on_duckdb
 
 SETTINGS = {"target": "margin", "ids": ["customer"], "fold_key": "sale_id"}
 # Small, since a test is about the machinery and not about the last percent of loss.
@@ -91,7 +91,7 @@ class Warehouse:
         settings = DictionarySettings.parse({**self.settings, **changes})
         previous = self.session.table("weights") if self.is_fitted else None
         source = self.session.sql(f"from sales where {only}")
-        self._store("weights", train(self.session, source, settings, previous))
+        self._store("weights", train_on_duckdb(self.session, source, settings, previous))
         self.is_fitted = True
         return self
 
@@ -118,12 +118,12 @@ class Warehouse:
 
     def encoded(self, column="customer", label=None, out_of_fold=True):
         """Each sale's weight, in the order of `sale_id`."""
-        fold = hash_bucket(id_text(self.settings["fold_key"]), "len(fold_weights)")
+        fold = DUCKDB.hash_bucket(DUCKDB.id_text(self.settings["fold_key"]), "len(fold_weights)")
         found = self.session.execute(
             f"""select coalesce({f"fold_weights[1 + {fold}]" if out_of_fold else "weight"}, 0)
             from sales
             left join (from weights where id_column = $1 and class is not distinct from $2)
-                on id is not distinct from {id_text(f"sales.{column}")}
+                on id is not distinct from {DUCKDB.id_text(f"sales.{column}")}
             order by sale_id""",
             [column, label],
         )

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bertsort_sql.engines.id_text import id_text
+from bertsort_sql.engines import DUCKDB
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.support.sql_text import identifier
 from tests.dictionary.fitting import ID_TEXTS, NETWORK, Warehouse, correlation, sales
@@ -20,7 +20,9 @@ def changed(**columns):
 
 
 def text_of(sql, *parameters):
-    return duckdb.execute(f"select {id_text('x')} from (select {sql} as x)", parameters).fetchall()
+    return duckdb.execute(
+        f"select {DUCKDB.id_text('x')} from (select {sql} as x)", parameters
+    ).fetchall()
 
 
 @pytest.mark.parametrize(("sql", "text"), ID_TEXTS)

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary.storing import SCHEMA
+from bertsort_sql.tables.weights import SCHEMA
 from tests.dbt_project import REPOSITORY, DbtProject
 from tests.dictionary.fitting import NETWORK, Warehouse
 from tests.test_docs import check_query, examples, page

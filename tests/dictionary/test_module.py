@@ -1,6 +1,8 @@
 """The dictionary as a layer in someone else's network."""
 
+import gc
 import io
+import sys
 
 import numpy as np
 import pytest
@@ -96,3 +98,17 @@ def test_bad_arguments_are_refused():
         DictionaryEmbedding()(torch.zeros(2, 2))
     with pytest.raises(BertsortError, match="a sequence of keys"):
         DictionaryEmbedding()("one key")
+
+
+def test_torch_has_a_global_hook_only_until_new_blocks_are_handed_over():
+    def n_hooks():
+        return len(sys.modules["torch.optim.optimizer"]._global_optimizer_pre_hooks)
+
+    gc.collect()  # of earlier tests' dictionaries, which may still be waiting
+    dictionary = DictionaryEmbedding()
+    optimiser = torch.optim.SGD(dictionary.parameters(), lr=1)
+    dictionary(range(3000)).sum().backward()
+    assert n_hooks() == 1
+    optimiser.step()
+    assert n_hooks() == 0
+    assert dictionary([2999]).item() == -1

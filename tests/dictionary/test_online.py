@@ -126,7 +126,7 @@ def test_a_watermark_of_any_ordered_type_is_kept_exactly(mark):
 
 def test_a_structural_change_asks_for_a_refit_and_a_tuning_change_does_not():
     warehouse = online().fit("day < 5")
-    with pytest.raises(SettingsError, match=r"folds was 5 and is now 4.*bertsort_refit"):
+    with pytest.raises(SettingsError, match=r"folds was 5 and is now 4.*refit"):
         warehouse.fit(folds=4)
     assert warehouse.fit(shrinkage=9).metric("shrinkage") == {"customer": 9}
 
@@ -134,7 +134,7 @@ def test_a_structural_change_asks_for_a_refit_and_a_tuning_change_does_not():
 def test_a_new_class_asks_for_a_refit():
     warehouse = online(target="tier").fit("day < 5")
     warehouse.load("select * replace (if(day = 9, 'odd', tier) as tier) from sales")
-    with pytest.raises(DataError, match=r"new class, 'odd'.*bertsort_refit"):
+    with pytest.raises(DataError, match=r"new class, 'odd'.*refit"):
         warehouse.fit()
 
 
@@ -155,9 +155,9 @@ def test_lifting_a_freeze_with_nothing_new_changes_nothing():
 @pytest.mark.parametrize(
     ("damage", "error", "message"),
     [
-        ("update weights set format_version = 3", VersionError, "has format 3.*Upgrade"),
-        ("delete from weights where kind = 'model'", DataError, "0 model rows.*bertsort_refit"),
-        ("update weights set details = '{}'", DataError, "details.*bertsort_refit"),
+        ("update weights set format_version = 3", VersionError, "has format version 3.*Upgrade"),
+        ("delete from weights where kind = 'model'", DataError, "0 model rows.*refit"),
+        ("update weights set details = '{}'", DataError, "details.*refit"),
         ("alter table weights drop id_state", DataError, "no column 'id_state'"),
     ],
 )

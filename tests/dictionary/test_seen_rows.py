@@ -4,7 +4,6 @@ import pytest
 
 from bertsort_sql.dictionary import seen_rows
 from bertsort_sql.errors import DataError
-from tests.dbt_project import REPOSITORY
 from tests.dictionary.fitting import Warehouse, sales
 
 
@@ -12,11 +11,6 @@ from tests.dictionary.fitting import Warehouse, sales
 def sampled(monkeypatch):
     monkeypatch.setattr(seen_rows, "MOST_SEEN_ROWS", 300)
     return Warehouse(watermark="day").fit("day < 3").fit("day < 8")
-
-
-def test_the_macros_keep_as_many_rows():
-    macro = (REPOSITORY / "macros/internal/encoders/seen_rows.sql").read_text()
-    assert f"return({seen_rows.MOST_SEEN_ROWS})" in macro
 
 
 def test_the_record_stays_small_and_equals_that_of_one_fit(sampled):
@@ -54,5 +48,6 @@ def test_a_table_of_format_1_says_that_it_cannot_tell(capsys):
     warehouse = Warehouse(watermark="day").fit("day < 5")
     for column in ("seen_hashes", "seen_counts", "seen_one_in"):
         warehouse.query(f"alter table weights drop {column}")
+    warehouse.query("update weights set format_version = 1")
     warehouse.fit("day >= 5")
     assert "too old to tell" in capsys.readouterr().err

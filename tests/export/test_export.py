@@ -110,7 +110,7 @@ def test_many_ids_go_out_as_parquet_which_the_query_joins(database, tmp_path):
         ("orderings --null-code=nan", "Give finite numbers"),
         ("orderings --from=", "is not a table's name"),
         ("orderings -o FOLDER/serving.txt", "ends in .sql"),
-        ("newer", "has format 2"),
+        ("newer", "has format version 2"),
         ("unfitted", "holds no fit yet"),
         ("sales", "Name a lookup table, a weights table"),
         ("weights", "give --output"),

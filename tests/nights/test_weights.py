@@ -136,7 +136,7 @@ def test_a_setting_of_a_newer_release_asks_for_an_upgrade(nights):
 
 
 def test_a_misspelt_refit_is_an_error(nights):
-    assert "Did you mean 'frozen'?" in nights["misspelt"].errors["frozen"]
+    assert "names 'frozn', which is no model" in nights["misspelt"].errors["frozen"]
 
 
 def test_a_refit_may_be_set_in_the_project(nights):

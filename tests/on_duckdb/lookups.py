@@ -2,7 +2,8 @@
 
 import duckdb
 
-from bertsort_sql.lookup import FitRequest, TableFit, observation_sql, read_observed
+from bertsort_sql.engines.duckdb_values import observation_sql, read_observed
+from bertsort_sql.lookup import FitRequest, TableFit
 from bertsort_sql.ordering import SortSettings
 
 

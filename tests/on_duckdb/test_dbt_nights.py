@@ -113,7 +113,7 @@ def nights(tmp_path_factory):
     shop.write_profile(plugin={})
     macros = shop.folder / "dbt_packages/bertsort_sql/macros"
     macros.unlink()
-    version = shutil.copytree(REPOSITORY / "macros", macros) / "internal/version.sql"
+    version = shutil.copytree(REPOSITORY / "macros", macros) / "generated/shared.sql"
     version.write_text(version.read_text().replace(__version__, "0.0.1"))
     nights.old_macros = run_night(shop, "run", "--select", "plain", succeeds=False)
     return nights

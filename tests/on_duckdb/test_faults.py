@@ -16,7 +16,7 @@ SLOW = [f"{a}{b}ward" for a in "bcdfghjklmnprstvwxyz" for b in "aeiouy"]
 SORT = f"""
 import sys, duckdb, bertsort_sql
 connection = duckdb.connect(sys.argv[1], read_only=True)
-bertsort_sql.register(connection, **{PAPER})
+bertsort_sql.register(connection, stop_on_ctrl_c=True, **{PAPER})
 for column in sys.argv[2:]:
     print(connection.sql(f"select bert_sort_agg({{column}}) from raw").fetchall(), flush=True)
 """

@@ -6,8 +6,8 @@ import duckdb
 import pyarrow as pa
 import pytest
 
-from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.engines.duckdb_rows import train_on_duckdb
 from tests.on_duckdb.command_line import refusal, run
 from tests.on_duckdb.lookups import Lookup
 
@@ -48,7 +48,7 @@ def database(tmp_path_factory):
             from range(600) as numbers(i)
         """)
         settings = {"target": "margin", "ids": ["customer"], "fold_key": "i", "numeric": ["price"]}
-        train(connection, sales, DictionarySettings.parse(settings)).to_table("weights")
+        train_on_duckdb(connection, sales, DictionarySettings.parse(settings)).to_table("weights")
     return folder / "shop.duckdb"
 
 

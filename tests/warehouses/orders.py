@@ -7,8 +7,8 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.engines.duckdb_rows import train_on_duckdb
 
 AWKWARD = [
     "", "null", "NULL", "None", "-", "007", "7", "1.10", "it's", 'say "hi"', "a,b", "back\\",
@@ -70,4 +70,6 @@ def _weights(orders, **settings):
     settings |= {"ids": ["customer", "shop"], "fold_key": "order_id", "shrinkage": 1}
     with duckdb.connect() as connection:
         rows = connection.from_arrow(orders)
-        return train(connection, rows, DictionarySettings.parse(settings)).to_arrow_table()
+        return train_on_duckdb(
+            connection, rows, DictionarySettings.parse(settings)
+        ).to_arrow_table()

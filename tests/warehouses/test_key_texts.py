@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from bertsort_sql.engines.key_text import key_text
+from bertsort_sql.engines import ENGINES
 from tests.warehouses.engines import project_for
 from tests.warehouses.orders import AWKWARD
 
@@ -87,7 +87,10 @@ def project(engines, spark, tmp_path_factory):
 
 
 def exported(engine):
-    return select(lambda column, is_id: key_text(column, engine, is_id), "raw.keys")
+    def text_of(column, is_id):
+        return ENGINES[engine].on_one_line("id_text" if is_id else "value_text", column)
+
+    return select(text_of, "raw.keys")
 
 
 def differences(engines, engine, sql):

@@ -6,9 +6,9 @@ import duckdb
 import numpy as np
 import pytest
 
-from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.engines import spark_executors
+from bertsort_sql.engines.duckdb_rows import train_on_duckdb
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.spark import train_dictionary
 from tests.dictionary.fitting import NETWORK, SETTINGS, Warehouse, correlation, sales
@@ -52,7 +52,9 @@ def test_without_a_network_the_weights_are_duckdbs(spark, engines, target):
     found = train_dictionary(rows.repartition(3), settings).toArrow()
     with duckdb.connect() as session:
         source = session.from_arrow(rows.toArrow())
-        expected = train(session, source, DictionarySettings.parse(settings)).to_arrow_table()
+        expected = train_on_duckdb(
+            session, source, DictionarySettings.parse(settings)
+        ).to_arrow_table()
     assert_same_weights(found, expected)
 
 

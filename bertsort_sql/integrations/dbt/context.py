@@ -4,57 +4,90 @@ On DuckDB that code runs inside dbt's process, where it can ask. These are not p
 dbt, so all use of them is here.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from bertsort_sql.errors import SettingsError, did_you_mean
+from bertsort_sql.errors import VersionError, explaining_refit
+from bertsort_sql.integrations.console import warnings_to
+
+REFIT_RULE = Path(__file__).with_name("wants_refit.sql").read_text(encoding="utf-8")
+
+
+@contextmanager
+def _private_interface() -> Iterator[None]:
+    try:
+        yield
+    except (ImportError, AttributeError, LookupError) as error:
+        raise VersionError(
+            f"This dbt does not give bertsort_sql what it needs ({error!r}). Run the model with "
+            "dbt-core 1.10 or 1.11 and dbt-duckdb, or upgrade bertsort-sql."
+        ) from error
 
 
 def log_warning(message: str, model: str | None = None) -> None:
     """As the macro `_warn` does. Under --warn-error it raises."""
-    from dbt.events.types import JinjaLogWarning
-    from dbt_common.events.functions import warn_or_error
+    with _private_interface():
+        from dbt.events.types import JinjaLogWarning
+        from dbt_common.events.functions import warn_or_error
 
     named = f"{model}: {message.removeprefix(f'{model}: ')}" if model else message
     warn_or_error(JinjaLogWarning(msg=f"bertsort_sql: {named}"))
 
 
-def model_name() -> str | None:
-    return _node_info().get("node_name")
+@contextmanager
+def speaking_for(model: str) -> Iterator[None]:
+    """Warnings go to dbt's log, and errors say how this model is refitted."""
+    how = f"To refit, run dbt with --vars '{{bertsort_refit: [{model}]}}'."
+    with warnings_to(partial(log_warning, model=model)), explaining_refit(how):
+        yield
+
+
+def model_name() -> str:
+    with _private_interface():
+        return _node_info()["node_name"]
+
+
+def invocation_id() -> str:
+    with _private_interface():
+        from dbt_common.invocation import get_invocation_id
+
+        return get_invocation_id()
 
 
 def is_empty_run() -> bool:
-    from dbt.flags import get_flags
+    with _private_interface():
+        from dbt.flags import get_flags
 
-    return bool(getattr(get_flags(), "EMPTY", False))
+        return bool(getattr(get_flags(), "EMPTY", False))
+
+
+class _Answer(BaseException):
+    """Carries a `return` out of the template, past dbt's handlers of errors."""
+
+    @classmethod
+    def give(cls, value: object) -> None:
+        raise cls(value)
 
 
 def wants_refit() -> bool:
-    """Whether bertsort_refit is true, or names the running model, as in `_wants_refit`."""
-    from dbt.adapters.factory import get_adapter_by_type
-    from dbt.context.providers import generate_runtime_model_context
+    """Runs the macros' own rule, which needs no macro package, in the running model's context."""
+    with _private_interface():
+        from dbt.adapters.factory import get_adapter_by_type
+        from dbt.clients.jinja import get_rendered
+        from dbt.context.providers import generate_runtime_model_context
 
-    if not (unique_id := _node_info().get("unique_id")):
-        return False
-    adapter: Any = get_adapter_by_type("duckdb")
-    manifest = adapter.get_macro_resolver()
-    model = manifest.nodes[unique_id]
-    var = generate_runtime_model_context(model, adapter.config, manifest)["var"]
-    refit = var("bertsort_refit", False)
-    if (word := str(refit).lower()) in ("true", "false", "none", ""):
-        return word == "true"
-    names = [refit] if isinstance(refit, str) else refit
-    fix = "Give a list of model names, or true for all selected."
-    if not isinstance(names, list):
-        raise SettingsError(f"bertsort_refit is {refit!r}. {fix}")
-    models = [node for node in manifest.nodes.values() if node.resource_type == "model"]
-    known = [name for node in models for name in (node.name, node.alias)]
-    for name in names:
-        if name not in known:
-            raise SettingsError(
-                f"bertsort_refit names '{name}', which is no model of this project."
-                f"{did_you_mean(str(name), known)} {fix}"
-            )
-    return model.name in names or model.alias in names
+        adapter: Any = get_adapter_by_type("duckdb")
+        manifest = adapter.get_macro_resolver()
+        model = manifest.nodes[_node_info()["unique_id"]]
+        context = generate_runtime_model_context(model, adapter.config, manifest)
+        try:
+            get_rendered(REFIT_RULE, context | {"return": _Answer.give}, model)
+        except _Answer as answer:
+            return bool(answer.args[0])
+        raise LookupError("the rule gave no answer")
 
 
 def _node_info() -> dict[str, Any]:

@@ -5,16 +5,16 @@ returns rows, so the table is replaced in dbt's transaction or not at all. Both 
 """
 
 import json
-from functools import partial
 from typing import Any
 
+from bertsort_sql.engines.duckdb_values import observation_sql, read_observed
 from bertsort_sql.errors import BertsortError, SettingsError
-from bertsort_sql.integrations.dbt.context import log_warning
-from bertsort_sql.lookup import FitRequest, TableFit, observation_sql, read_observed, read_rows
+from bertsort_sql.integrations.dbt.context import speaking_for
+from bertsort_sql.lookup import FitRequest, TableFit, read_rows
 from bertsort_sql.lookup.request import find_name, overrides_from_table
 from bertsort_sql.lookup.sources import Sources
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.progress import warn, warnings_to
+from bertsort_sql.progress import warn
 
 
 def plan(settings: SortSettings, call_json: str, stored: str | None, overrides: str | None) -> str:
@@ -41,7 +41,7 @@ def fit(
     settings: SortSettings, call_json: str, stored: str | None, overrides: str | None, observed: str
 ) -> list[dict[str, Any]]:
     call, seen = json.loads(call_json), read_observed(observed)
-    with warnings_to(partial(log_warning, model=call["name"])):
+    with speaking_for(call["name"]):
         table_fit, sources, _ = _prepare(settings, call, stored, overrides)
         rows = table_fit.rows(seen)
         # A model upstream may well be renamed, so only wholly other values are suspect.

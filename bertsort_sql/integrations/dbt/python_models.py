@@ -1,19 +1,18 @@
 """What a dbt Python model calls to fit a weights table, or to score rows with one."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import duckdb
 
 from bertsort_sql.api.scoring import score
-from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary.storing import NO_ROWS
+from bertsort_sql.engines.duckdb_rows import train_on_duckdb
 from bertsort_sql.errors import SettingsError
+from bertsort_sql.integrations.console import print_log
 from bertsort_sql.integrations.dbt import context as dbt_context
-from bertsort_sql.progress import warnings_to
 from bertsort_sql.support.sql_text import identifier, literal
+from bertsort_sql.tables.weights import NO_ROWS
 
 
 def train_dictionary(
@@ -27,7 +26,7 @@ def train_dictionary(
     `meta` is the model's `dbt.config.get("meta")`, with the settings under `bertsort`. The stored
     table is only read: dbt replaces it whole, so a run that fails leaves it as it was.
     """
-    name = dbt_context.model_name() or dbt.this.identifier
+    name = dbt_context.model_name()
     settings = _settings(meta, name)
     if dbt.is_incremental:
         raise SettingsError(
@@ -37,9 +36,9 @@ def train_dictionary(
     previous = _stored_table(dbt, session)
     if dbt_context.is_empty_run():
         return session.sql(NO_ROWS) if previous is None else previous
-    with warnings_to(partial(dbt_context.log_warning, model=name)):
-        rows = _as_relation(session, rows)
-        return train(session, rows, settings, previous, name, dbt_context.wants_refit())
+    with dbt_context.speaking_for(name):
+        rows, refit = _as_relation(session, rows), dbt_context.wants_refit()
+        return train_on_duckdb(session, rows, settings, previous, name=name, refit=refit)
 
 
 def score_dictionary(
@@ -52,6 +51,7 @@ def score_dictionary(
 
     It is for new rows: it uses the full weights, which have seen a training row's own target.
     """
+    print_log()
     rows = _as_relation(session, rows)
     return score(session, rows.limit(0) if dbt_context.is_empty_run() else rows, weights, column)
 

@@ -15,7 +15,7 @@ from bertsort_sql.lookup.request import find_name
 from bertsort_sql.lookup.sources import Sources
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.support.files import replacing
-from bertsort_sql.tables.seed import HOOK, as_csv, properties_yaml, read_seed
+from bertsort_sql.tables.seed import HOOK, as_csv, properties_yaml, read_seed, write_seed
 
 _TEXT_TYPE = re.compile(r"(text|citext|string|(var)?char|character)\b(?!.*\[\]$)", re.IGNORECASE)
 _BY_COLUMN = ("overrides", "non_answers", "reverse", "hints", "enum_order")
@@ -73,8 +73,7 @@ def fit_seed(
         if read_seed(seed) != stored:
             raise DataError(f"{seed} changed during the fit, and was left so. Run this again.")
         if as_csv(rows) != as_csv(stored):
-            with replacing(seed) as draft:
-                draft.write_text(as_csv(rows), encoding="utf-8", newline="")
+            write_seed(rows, seed)
         return stored, read_seed(seed)
 
 

@@ -1,7 +1,3 @@
-{#- The newest format of the encoders' fitted tables that these macros read, and the one they write. -#}
-{% macro _encoder_format_version() %}{{ return(2) }}{% endmacro %}
-
-
 {#- What a fitted table says of its own fit, once it is known to be of the right kind and to cover
     `columns`. None where it cannot be asked: while parsing, in a unit test, before its first build,
     or when --empty left it without rows. -#}

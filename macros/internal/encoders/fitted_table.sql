@@ -11,7 +11,7 @@
 
 {#- The target as a number. NaN counts as NULL, and infinity fails the fit. -#}
 {% macro _target_number(target) -%}
-    {%- set number = adapter.dispatch('column_as_double', 'bertsort_sql')(target) -%}
+    {%- set number = bertsort_sql._column_as_double(target) -%}
     case
         when abs({{ number }}) = {{ bertsort_sql._double("'infinity'") }} then {{ bertsort_sql._sql_error(
             'bertsort_sql: the target ' ~ target ~ " has infinite values. Make them NULL, or leave them out with 'where'."
@@ -20,25 +20,11 @@
     end
 {%- endmacro %}
 
-{% macro default__column_as_double(column) %}
-    {{ return(bertsort_sql._double(column)) }}
-{% endmacro %}
-
 
 {#- The target as the text of a class. NaN counts as NULL, but the text 'nan' does not. -#}
 {% macro _target_class(target) -%}
     {%- set text = bertsort_sql._id_text(target) -%}
     case when {{ bertsort_sql._is_number(target) }} then nullif(replace(lower({{ text }}), '-nan', 'nan'), 'nan') else {{ text }} end
-{%- endmacro %}
-
-
-{#- An aggregate: the values of the rows that meet `condition`, by `position`. NULL if none does. -#}
-{% macro _ordered_list(value, position, condition) %}
-    {{ return(adapter.dispatch('ordered_list', 'bertsort_sql')(value, position, condition)) }}
-{% endmacro %}
-
-{% macro default__ordered_list(value, position, condition) -%}
-    array_agg({{ value }} order by {{ position }}) filter (where {{ condition }})
 {%- endmacro %}
 
 

@@ -10,7 +10,7 @@
     {% set known_type, asked_type = bertsort_sql._type_of(history, 'known_at'), bertsort_sql._type_of(relation, as_of) %}
     {% set asked = 'bertsort_rows.' ~ bertsort_sql._column(relation, as_of) %}
     {% set is_text = known_type != asked_type or not modules.re.match('(?i)date|time|u?\\w*int|float|real|double|decimal|numeric', known_type) %}
-    {% set as_text = adapter.dispatch('moment_text', 'bertsort_sql') %}
+    {% set as_text = bertsort_sql._moment_text %}
     {{ return({
         'is_text': is_text,
         'known_at': as_text('known_at') if is_text else 'known_at',
@@ -19,16 +19,6 @@
         'is_known_exactly': modules.re.match('(?i)timestamp(_ns|_ntz)?( with.*)?$', known_type) is not none,
     }) }}
 {% endmacro %}
-
-
-{#- ISO 8601, with an offset if the type has a zone. -#}
-{% macro default__moment_text(column) %}
-    {{ return(bertsort_sql._value_text(column)) }}
-{% endmacro %}
-
-{% macro default__days_since_1970(date) -%}
-    ({{ date }} - date '1970-01-01')
-{%- endmacro %}
 
 
 {#- `rows`, which has a text `moment` and `is_known`, plus the parts of that text. Only moments of one
@@ -64,7 +54,7 @@
     {%- set fill = "case when is_known and " ~ ('false' if clock.is_known_exactly else 'true')
         ~ " then '23:59:59.999999999' else '00:00:00.000000000' end" %}
     {%- set seconds -%}
-        cast({{ adapter.dispatch('days_since_1970', 'bertsort_sql')('cast(day_text as date)') }} as bigint) * 86400
+        cast({{ bertsort_sql._days_since_1970('cast(day_text as date)') }} as bigint) * 86400
         + cast(substr(full_clock, 1, 2) as integer) * 3600
         + cast(substr(full_clock, 4, 2) as integer) * 60
         + cast(substr(full_clock, 7, 2) as integer)

@@ -4,16 +4,13 @@
     record for a weights table.
 -#}
 
-{% macro _most_seen_rows() %}{{ return(50000) }}{% endmacro %}
-
-
 {#- `texts` are the canonical texts of the fold key and of each fitted column, in the fit's order. -#}
 {% macro _row_hash(texts) %}
     {% set parts = [] %}
     {% for text in texts %}
-        {% do parts.append("coalesce('=' || " ~ text ~ ", '')") %}
+        {% do parts.append(bertsort_sql._row_part(text)) %}
     {% endfor %}
-    {{ return(bertsort_sql._md5_number(parts | join(" || '|' || "), 15)) }}
+    {{ return(bertsort_sql._joined_row_hash(parts | join(bertsort_sql._row_joiner()))) }}
 {% endmacro %}
 
 
@@ -32,12 +29,6 @@
         group by row_hash, one_in
     ) as counted
 {% endmacro %}
-
-
-{#- Select items that turn two lists of one length into rows, under their own names. -#}
-{% macro default__unnest_pair(first, second) -%}
-    unnest({{ first }}) as {{ first }}, unnest({{ second }}) as {{ second }}
-{%- endmacro %}
 
 
 {#-
@@ -91,7 +82,7 @@
                 union all
                 select seen_hashes, seen_counts, 0, 0
                 from (
-                    select {{ adapter.dispatch('unnest_pair', 'bertsort_sql')('seen_hashes', 'seen_counts') }}
+                    select {{ bertsort_sql._unnest_pair('seen_hashes', 'seen_counts') }}
                     from {{ record }}
                 ) as recorded
                 {%- endif %}

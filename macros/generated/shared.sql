@@ -1,6 +1,35 @@
-{#- Whether the variable bertsort_refit is true, or names this model. dbt_context.py asks the same for a Python model. -#}
+{#- Written by `make macros`, from bertsort_sql/integrations/dbt/generated_macros.py. Edit that. -#}
 
-{% macro _wants_refit() %}
+{% macro _version() -%}
+    {{ return('0.1.0') }}
+{%- endmacro %}
+
+{% macro _encoder_format_version() -%}
+    {{ return(2) }}
+{%- endmacro %}
+
+{% macro _seed_format_version() -%}
+    {{ return(1) }}
+{%- endmacro %}
+
+{% macro _code_record_version() -%}
+    {{ return(1) }}
+{%- endmacro %}
+
+{% macro _most_seen_rows() -%}
+    {{ return(50000) }}
+{%- endmacro %}
+
+{% macro _row_joiner() -%}
+    {{ return(" || '|' || ") }}
+{%- endmacro %}
+
+{% macro _supported_adapters() -%}
+    {{ return(['duckdb', 'postgres', 'spark']) }}
+{%- endmacro %}
+
+{% macro _wants_refit() -%}
+    {#- Whether the variable bertsort_refit is true, or names this model. Python models run this too. -#}
     {% set refit = var('bertsort_refit', false) %}
     {#- From env_var() in dbt_project.yml, true and false come as text. -#}
     {% if refit | string | lower in ['true', 'false', 'none', ''] %}
@@ -21,4 +50,4 @@
         {% endfor %}
     {% endif %}
     {{ return(model.name in names or model.alias in names) }}
-{% endmacro %}
+{%- endmacro %}

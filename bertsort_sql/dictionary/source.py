@@ -1,0 +1,50 @@
+"""What training needs from wherever the rows are. engines/ has one source for each place."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+from bertsort_sql.dictionary.columns import Columns
+from bertsort_sql.dictionary.rows import Rows
+from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.errors import SettingsError
+from bertsort_sql.support.scratch import Scratch
+
+
+class RowSql(Protocol):
+    """The facts of an engine that training uses. engines/base.py describes them."""
+
+    def sql_type(self, name: str) -> str: ...
+    def id_text(self, column: str) -> str: ...
+    def moment_text(self, column: str) -> str: ...
+    def hash_bucket(self, text: str, n_buckets: int) -> str: ...
+    def row_hash(self, texts: Sequence[str]) -> str: ...
+    def quick_hash(self, expressions: Sequence[str]) -> str: ...
+    def literal(self, text: str) -> str: ...
+
+
+class RowSource(Protocol):
+    engine: RowSql
+    columns: Columns
+    table: str  # how a query names all the rows
+
+    def chosen(self, select: str, where: str | None) -> str:
+        """A view of the `select` items for the rows that meet the user's condition."""
+
+    def ask(self, query: str) -> list[tuple[Any, ...]]: ...
+
+    def to_scratch(self, query: str) -> str:
+        """The query's rows, as a view in the scratch space."""
+
+    def from_scratch(self, table: str) -> str:
+        """A scratch table's `text` and `code`, as a view beside the rows."""
+
+    def rows(self, query: str, settings: DictionarySettings) -> AbstractContextManager[Rows]:
+        """The rows of a query for `as_chunk`, in the order of `shuffled` and then `target`."""
+
+
+OpenSource = Callable[[Scratch], RowSource]
+
+
+def bad_condition(where: str | None, reason: str) -> SettingsError:
+    return SettingsError(f"'where' ({where}) is not a condition on the training table: {reason}")

@@ -1,0 +1,82 @@
+"""The stored format of the weights table. docs/dictionary.md describes each column."""
+
+from collections.abc import Callable
+
+import duckdb
+from pydantic import BaseModel
+
+from bertsort_sql.errors import DataError
+from bertsort_sql.support.scratch import Scratch
+from bertsort_sql.tables.formats import ENCODER
+
+SCHEMA = {
+    "id_column": "varchar",
+    "id": "varchar",
+    "class": "varchar",
+    "weight": "double",
+    "n_rows": "bigint",
+    "fold_weights": "double[]",
+    "kind": "varchar",
+    "run": "integer",
+    "metric": "varchar",
+    "subject": "varchar",
+    "step": "integer",
+    "value": "double",
+    "watermark": "varchar",
+    "details": "varchar",
+    "id_state": "double[]",
+    "network_state": "blob",
+    "fitted_at": "timestamp",
+    "format_version": "integer",
+    "seen_hashes": "bigint[]",
+    "seen_counts": "bigint[]",
+    "seen_one_in": "integer",
+}
+NO_ROWS = f"select {', '.join(f'null::{t} as {name}' for name, t in SCHEMA.items())} where false"
+RESTORE = "Restore the table, or refit it."
+
+
+class FitSummary(BaseModel):
+    """What the macros and export read of a fit: `encoding`, in the model row's `details`."""
+
+    columns: list[str]
+    classes: list[str]  # empty for a single output
+    # Every class that a fit has had, earliest first. Of 'a' and 'A', the earlier keeps the name.
+    class_name_holders: list[str] = []
+    target: str
+    fold_key: str
+    filter: str | None  # a condition that every trained row met
+    source_columns: list[str]  # in lower case
+    watermark_column: str | None
+    watermark_type: str | None
+
+
+def _with_no_record_of_rows(table: str) -> str:
+    columns = ("seen_hashes", "seen_counts", "seen_one_in")
+    added = ", ".join(f"null::{SCHEMA[name]} as {name}" for name in columns)
+    return f"select columns(lambda name: name not in {columns}), {added} from {table}"
+
+
+# By version: a query that gives a table of that version the next one's columns.
+_MIGRATIONS: dict[int, Callable[[str], str]] = {1: _with_no_record_of_rows}
+
+
+def open_weights(scratch: Scratch, table: duckdb.DuckDBPyRelation) -> str | None:
+    """A view of the table in the newest format. None if it has no rows, as after `--empty`."""
+    view = scratch.view(table)
+    if not scratch.all(f"select 1 from {view} limit 1"):
+        return None
+    if "format_version" in table.columns:
+        ((version,),) = scratch.all(f"select max(format_version) from {view}")
+        ENCODER.check(version, "The weights table")
+        for older in range(version or 1, ENCODER.version):
+            view = scratch.view(_MIGRATIONS[older](view))
+        view = scratch.view(f"select * replace ({ENCODER.version} as format_version) from {view}")
+    present = scratch.session.sql(f"from {view}").columns
+    if missing := [name for name in SCHEMA if name not in present]:
+        raise DataError(
+            f"The stored table has no column '{missing[0]}', so it is not a weights table. "
+            + RESTORE,
+            needs_refit=True,
+        )
+    return view
