@@ -29,6 +29,20 @@ macros: setup
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
+# The tests that start neither dbt nor a language model, for use while editing.
+test-quick: setup
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(QUICK_TESTS)
+
+.venv-floors/.installed: pyproject.toml constraints.txt floors.txt
+	test -x .venv-floors/bin/python || $(PYTHON) -m venv .venv-floors
+	.venv-floors/bin/python -m pip install --quiet --constraint constraints.txt \
+		--constraint floors.txt --editable ".[dbt,dev]"
+	touch $@
+
+# The same tests as `make test`, on the oldest supported libraries.
+test-floors: .venv-floors/.installed
+	OMP_NUM_THREADS=1 .venv-floors/bin/pytest --numprocesses 2 --dist loadfile
+
 .venv/.warehouses-installed: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[postgres,spark]"
 	touch $@

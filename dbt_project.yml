@@ -1,7 +1,8 @@
 name: bertsort_sql
 version: "0.1.0"
 config-version: 2
-require-dbt-version: ">=1.10.0"
+# Before 1.10.8, the `arguments:` of a generic test need a flag.
+require-dbt-version: ">=1.10.8"
 
 macro-paths: [macros]
 

@@ -9,22 +9,32 @@ from typing import TYPE_CHECKING, Any
 from bertsort_sql.errors import BertsortError
 
 if TYPE_CHECKING:
+    from bertsort_sql.api.bert_sort_encoder import BertSortEncoder
+    from bertsort_sql.api.dictionary_encoder import DictionaryEncoder
+    from bertsort_sql.api.sorting import categorical, rank, sort
     from bertsort_sql.dictionary.embedding import DictionaryEmbedding
     from bertsort_sql.integrations.dbt.python_models import score_dictionary, train_dictionary
 
 __version__ = "0.1.0"
 __all__ = [
+    "BertSortEncoder",
     "BertsortError",
     "DictionaryEmbedding",
+    "DictionaryEncoder",
+    "categorical",
+    "rank",
     "register",
     "score_dictionary",
+    "sort",
     "train_dictionary",
 ]
 
 _HOMES = {
-    "DictionaryEmbedding": "bertsort_sql.dictionary.embedding",
-    "score_dictionary": "bertsort_sql.integrations.dbt.python_models",
-    "train_dictionary": "bertsort_sql.integrations.dbt.python_models",
+    "BertSortEncoder": "api.bert_sort_encoder",
+    "DictionaryEncoder": "api.dictionary_encoder",
+    "DictionaryEmbedding": "dictionary.embedding",
+    **dict.fromkeys(["categorical", "rank", "sort"], "api.sorting"),
+    **dict.fromkeys(["score_dictionary", "train_dictionary"], "integrations.dbt.python_models"),
 }
 
 
@@ -34,6 +44,12 @@ def register(connection: Any, **settings: Any) -> None:
 
     Calling it again replaces the settings. Nothing is written to the database, and no model loads
     until a sort needs one.
+
+    >>> import duckdb
+    >>> connection = duckdb.connect()
+    >>> register(connection)
+    >>> connection.sql("select bert_sort(['XL', 'S', 'M'])").fetchall()
+    [(['S', 'M', 'XL'],)]
     """
     # Told by name, so that a DuckDB user needs no pyspark.
     is_spark = any(kind.__module__.startswith("pyspark.") for kind in type(connection).__mro__)
@@ -46,4 +62,8 @@ def register(connection: Any, **settings: Any) -> None:
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -4,6 +4,10 @@ import logging
 import time
 
 LOGGER = logging.getLogger("bertsort_sql")
+# For progress bars alone: these would flood a program's own log.
+STEPS = logging.getLogger("bertsort_sql.steps")
+STEPS.setLevel(logging.DEBUG)
+STEPS.propagate = False
 
 
 def warn(message: str) -> None:
@@ -16,7 +20,7 @@ def report(message: str) -> None:
 
 def advance(task: str, done: int, total: int) -> None:
     """One step of a long piece of work, for a progress bar."""
-    LOGGER.debug("%s: %d of %d", task, done, total, extra={"progress": (task, done, total)})
+    STEPS.debug("%s: %d of %d", task, done, total)
 
 
 class Ticker:

@@ -3,13 +3,14 @@
 import argparse
 from pathlib import Path
 
-from benchmarks.bert_sort_paper import downstream, ordering
+from benchmarks.bert_sort_paper import automl, downstream, ordering
 from benchmarks.bert_sort_paper.data import PaperData
 
 EXPERIMENTS = {
     "table-1": ordering.table_1,
     "table-4": ordering.table_4,
     "tables-5-6": downstream.tables_5_and_6,
+    "other-tools": automl.other_tools,
     "table-13": ordering.table_13,
     "table-14": ordering.table_14,
     "figure-10": downstream.figure_10,

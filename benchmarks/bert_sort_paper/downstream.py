@@ -16,8 +16,8 @@ from benchmarks.bert_sort_paper.encodings import ENCODINGS, encode_tasks
 from benchmarks.tables import print_table
 from bertsort_sql.progress import report
 
-_SEEDS = (108, 180, 234, 309)
-_CLASSIFICATION_TABLES = "audiology bank bridges car labor nursery post_operative".split()
+SEEDS = (108, 180, 234, 309)
+CLASSIFICATION_TABLES = "audiology bank bridges car labor nursery post_operative".split()
 # A budget in trials gives the same result on any machine, which one in seconds does not.
 _FLAML_TRIALS = 20
 _CLASSIFIERS = [
@@ -61,7 +61,7 @@ def _print_means(title: str, scores: pd.DataFrame, measure: str) -> pd.DataFrame
     means = scores.pivot_table(measure, index="row", columns="encoding")[ENCODINGS]
     means.loc["mean"] = means.mean()
     rows = [[name, *(f"{cell:.3f}" for cell in cells)] for name, cells in means.iterrows()]
-    print_table(f"{title}: {measure}, mean of {len(_SEEDS)} splits", ["", *ENCODINGS], rows)
+    print_table(f"{title}: {measure}, mean of {len(SEEDS)} splits", ["", *ENCODINGS], rows)
     return means
 
 
@@ -75,7 +75,7 @@ def figure_10(data: PaperData) -> None:
             {"row": name, "encoding": encoding}
             | _score(clone(model), pd.get_dummies(features), car.target, seed)
             for encoding, features in car.features.items()
-            for seed in _SEEDS
+            for seed in SEEDS
         ]
     means = _print_means("Figure 10", pd.DataFrame(scores), "F1")
     axes = means[::-1].plot.barh(figsize=(7, 7), width=0.8, xlabel="macro F1", ylabel="")
@@ -87,12 +87,12 @@ def figure_10(data: PaperData) -> None:
 def tables_5_and_6(data: PaperData) -> None:
     """FLAML on the seven classification tables."""
     scores = []
-    for name, task in encode_tasks(data, _CLASSIFICATION_TABLES).items():
+    for name, task in encode_tasks(data, CLASSIFICATION_TABLES).items():
         for encoding, features in task.features.items():
             report(f"searching on {name}, {encoding}")
             scores += [
                 {"row": name, "encoding": encoding} | _score(None, features, task.target, seed)
-                for seed in _SEEDS
+                for seed in SEEDS
             ]
     for measure in ("F1", "accuracy"):
         _print_means("Tables 5 and 6", pd.DataFrame(scores), measure)

@@ -27,6 +27,12 @@ class DictionaryEmbedding(nn.Module):
     With `sparse=True` and a sparse optimiser, a step touches only the batch's keys.
 
     It does not shrink or cross-fit its weights, and it does not synchronise keys between processes.
+
+    >>> dictionary = DictionaryEmbedding(dim=2)
+    >>> dictionary(["ann", "bob", "ann"]).shape
+    torch.Size([3, 2])
+    >>> dictionary.keys()
+    ['ann', 'bob']
     """
 
     def __init__(

@@ -31,9 +31,9 @@ class OrdinalOptions:
     non_answer_code: float | None = None
 
     def given(self) -> dict[str, float]:
-        """By the option's name on the command line."""
+        """By the argument's name."""
         return {
-            f"--{field.name.replace('_', '-')}": getattr(self, field.name)
+            field.name: getattr(self, field.name)
             for field in fields(self)
             if getattr(self, field.name) is not field.default
         }
@@ -123,7 +123,7 @@ def _ordinal(
             and value is not null and method is distinct from 'unranked'
         group by all order by code_1, level_text""").to_arrow_table()
     for option, code in options.given().items():
-        if option != "--scale" and code in levels["code_1"].to_pylist():
+        if option != "scale" and code in levels["code_1"].to_pylist():
             raise SettingsError(
                 f"{option}={code:g} collides with a rank of column '{column}'. "
                 "Choose a code far outside the ranks, such as -999."

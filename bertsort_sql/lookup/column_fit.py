@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from bertsort_sql.errors import DataError
-from bertsort_sql.lookup.labels import choose_labels
+from bertsort_sql.lookup.labels import labels_of
 from bertsort_sql.lookup.observing import Observed
 from bertsort_sql.lookup.placement import NoRoomError, count_pairs, place
 from bertsort_sql.lookup.request import Instructions
@@ -47,8 +47,8 @@ class ColumnFit:
         now: datetime,
     ) -> None:
         self._name, self._observed, self._instructions = name, observed, instructions
-        self._sorter, self._now = sorter, now
-        spelling = caseless_key if sorter.settings.method == "paper" else spelling_key
+        self._sorter, self._now, self._method = sorter, now, sorter.settings.method
+        spelling = caseless_key if self._method == "paper" else spelling_key
         self._key = value_key(observed.sql_type, spelling)
         self._present = list(dict.fromkeys([*observed.declared, *observed.values]))
         self._rows = {row.value: row for row in stored if row.value is not None}
@@ -167,7 +167,7 @@ class ColumnFit:
                 "'fail'. Add them to its override or its non-answers, or use new_values='place'."
             )
         # Plain non-answers need no sort, so a blank under an override loads no model.
-        unanswered = _plain_non_answers([*self._ranks(), *new])
+        unanswered = _plain_non_answers([*self._ranks(), *new], self._method)
         answers = [value for value in new if value not in unanswered]
         for value in set(new) - set(answers):
             self._put(value, None, NON_ANSWER, **_CERTAIN)
@@ -205,7 +205,7 @@ class ColumnFit:
         if not self._instructions.enum_order:
             return self._sort(list(values))
         declared = self._observed.declared
-        pinned: dict[str, float | None] = dict.fromkeys(_plain_non_answers(declared))
+        pinned: dict[str, float | None] = dict.fromkeys(_plain_non_answers(declared, self._method))
         pinned |= self._instructions.pinned(declared, self._key)
         positions: dict[str, int] = {}
         ranks: dict[str, int | None] = {
@@ -268,7 +268,9 @@ class ColumnFit:
                 "enum_order": instructions.enum_order,
             }
         )
-        labels = choose_labels(self._rows, instructions.override)
+        so_far = {value for value, row in self._rows.items() if row.label == value}
+        ranks = {value: row.rank for value, row in self._rows.items()}
+        labels = labels_of(ranks, instructions.override, so_far)
         rows = [
             row.but(
                 column_name=self._name,
@@ -283,9 +285,9 @@ class ColumnFit:
         return sorted(rows, key=lambda row: (row.rank is None, row.rank, row.value))
 
 
-def _plain_non_answers(values: list[str]) -> set[str]:
+def _plain_non_answers(values: list[str], method: str) -> set[str]:
     texts = sorted(set(map(caseless_key, values)))
-    found = {texts[position] for position in find_non_answers(texts)}
+    found = {texts[position] for position in find_non_answers(texts, method)}
     return {value for value in values if caseless_key(value) in found}
 
 

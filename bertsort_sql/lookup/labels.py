@@ -4,19 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 
 from bertsort_sql.ordering.spelling import tidy
-from bertsort_sql.tables.lookup import LookupRow
 
 
-def choose_labels(rows: Mapping[str, LookupRow], listed: Container[str]) -> dict[float | None, str]:
+def labels_of(
+    ranks: Mapping[str, float | None], listed: Container[str] = (), so_far: Container[str] = ()
+) -> dict[float | None, str]:
     """By rank: a person's spelling, else the label so far, else the one most like the rest."""
-    styles = Counter(map(_case_style, rows))
+    styles = Counter(map(_case_style, ranks))
 
     def preference(value: str) -> tuple[bool, bool, bool, int, bool, str]:
-        is_label = rows[value].label == value
         rarity = -styles[_case_style(value)]
         return (
             value not in listed,
-            not is_label,
+            value not in so_far,
             value != tidy(value),
             rarity,
             value.isupper(),
@@ -24,9 +24,9 @@ def choose_labels(rows: Mapping[str, LookupRow], listed: Container[str]) -> dict
         )
 
     spellings = defaultdict(list)
-    for value, row in rows.items():
-        if row.rank is not None:
-            spellings[row.rank].append(value)
+    for value, rank in ranks.items():
+        if rank is not None:
+            spellings[rank].append(value)
     return {rank: min(values, key=preference) for rank, values in spellings.items()}
 
 

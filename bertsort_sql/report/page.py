@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import jinja2
@@ -32,14 +33,8 @@ def write_report(database: Path, output: Path) -> None:
 
     orderings = [(table, column) for table, column in columns if not column.is_passed_over]
     orderings.sort(key=lambda item: (item[1].is_confident, item[1].confidence or 0, item[1].name))
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("bertsort_sql.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template("report.html").render(
+    page = render(
+        "report.html",
         database=database.name,
         written_at=datetime.now(UTC),
         version=__version__,
@@ -54,6 +49,17 @@ def write_report(database: Path, output: Path) -> None:
         raise DataError(
             f"Cannot write {output}: {error.strerror}. Give another --output."
         ) from None
+
+
+def render(template: str, **values: Any) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("bertsort_sql.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template(template).render(**values)
 
 
 def _columns(connection: duckdb.DuckDBPyConnection, table: Table) -> list[ColumnSummary]:

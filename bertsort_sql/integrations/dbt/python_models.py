@@ -25,7 +25,13 @@ def train_dictionary(
 
     `meta` is the model's `dbt.config.get("meta")`, with the settings under `bertsort`. The stored
     table is only read: dbt replaces it whole, so a run that fails leaves it as it was.
+    docs/dictionary.md has an example, which needs a dbt project around it.
     """
+    if not hasattr(dbt, "this"):
+        raise SettingsError(
+            "train_dictionary runs inside a dbt Python model. Outside dbt, use "
+            "bertsort_sql.DictionaryEncoder, whose `table_` is the same weights table."
+        )
     name = dbt_context.model_name()
     settings = _settings(meta, name)
     if dbt.is_incremental:
@@ -50,9 +56,17 @@ def score_dictionary(
     """Every column of `rows`, plus what the network and the weights predict for the target.
 
     It is for new rows: it uses the full weights, which have seen a training row's own target.
+
+    >>> import pandas as pd
+    >>> from bertsort_sql import DictionaryEncoder
+    >>> sales = pd.DataFrame({"customer": ["ann", "bob"] * 200})
+    >>> weights = DictionaryEncoder().fit(sales, [1.0, 5.0] * 200).table_
+    >>> session = duckdb.connect()
+    >>> score_dictionary(session, sales[:2], weights).project("round(prediction)").fetchall()
+    [(1.0,), (5.0,)]
     """
     print_log()
-    rows = _as_relation(session, rows)
+    rows, weights = _as_relation(session, rows), _as_relation(session, weights)
     return score(session, rows.limit(0) if dbt_context.is_empty_run() else rows, weights, column)
 
 

@@ -1,6 +1,6 @@
-"""DuckDB in memory, as a library inside Spark's Python processes.
+"""DuckDB in memory, as a library inside another program, such as Spark's Python processes.
 
-The text of a value, and so an order, an ID or a fold, is defined by DuckDB's casts. Spark's own
+The text of a value, and so an order, an ID or a fold, is defined by DuckDB's casts. Others
 differ (1.0E10 for 10000000000.0), so DuckDB is asked instead of imitated.
 """
 

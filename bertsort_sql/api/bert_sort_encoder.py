@@ -1,0 +1,265 @@
+"""The lookup table as a scikit-learn transformer."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+from sklearn.utils.validation import check_is_fitted
+
+from bertsort_sql.api.codes import UNKNOWN, Codes
+from bertsort_sql.api.encoder import TableEncoder, listed, stored_table
+from bertsort_sql.api.frames import Frame, Output
+from bertsort_sql.api.lookup_request import request_for
+from bertsort_sql.api.progress_bar import progress_bar
+from bertsort_sql.api.values import Distinct, sql_type_of, value_type
+from bertsort_sql.errors import DataError, SettingsError, explaining_refit
+from bertsort_sql.export.encodings import Encoding, OrdinalOptions, read_encodings
+from bertsort_sql.lookup import LookupRow, Observed, TableFit, read_rows
+from bertsort_sql.lookup.summary import summarise
+from bertsort_sql.ordering import SortSettings
+from bertsort_sql.progress import warn
+from bertsort_sql.report.notebook import orderings_html
+from bertsort_sql.tables.arrow import typed_table
+from bertsort_sql.tables.lookup import SQL_TYPES, as_arrow
+from bertsort_sql.tables.seed import write_seed
+
+
+class BertSortEncoder(TableEncoder):
+    """Puts a code that follows the values' meaning in the place of each ordinal column.
+
+    `columns` names the columns; None finds the text columns that look ordinal. The other columns
+    pass through. The arguments are those of the macros `orderings` and `ordinal_encode`, and the
+    sort settings. `handle_unknown='error'` refuses a value that has no rank, where the default
+    gives it `unknown_code`.
+
+    >>> import pandas as pd
+    >>> shirts = pd.DataFrame({"size": ["XL", "S", "M", "?"], "price": [30, 20, 25, 20]})
+    >>> encoder = BertSortEncoder().fit(shirts)
+    >>> encoder.transform(shirts)
+       size  price
+    0   2.0     30
+    1   0.0     20
+    2   1.0     25
+    3   NaN     20
+    """
+
+    def __init__(
+        self,
+        columns: Any = None,
+        *,
+        overrides: Mapping[Any, Any] | None = None,
+        reverse: Any = None,
+        non_answers: Mapping[Any, Any] | None = None,
+        hints: Mapping[Any, str] | None = None,
+        enum_order: Any = None,
+        new_values: str = "place",
+        start_from: Any = None,
+        suffix: str = "_ord",
+        replace: bool = True,
+        null_code: float | None = None,
+        unknown_code: float | None = None,
+        non_answer_code: float | None = None,
+        scale: bool = False,
+        handle_unknown: str = "use_encoded_value",
+        method: str | None = None,
+        model: str | list[str] | None = None,
+        max_values: int | None = None,
+        max_value_length: int | None = None,
+        cache_dir: str | os.PathLike[str] | None = None,
+        offline: bool | None = None,
+        device: str | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.columns, self.overrides, self.reverse = columns, overrides, reverse
+        self.non_answers, self.hints, self.enum_order = non_answers, hints, enum_order
+        self.new_values, self.start_from = new_values, start_from
+        self.suffix, self.replace, self.scale = suffix, replace, scale
+        self.null_code, self.unknown_code = null_code, unknown_code
+        self.non_answer_code, self.handle_unknown = non_answer_code, handle_unknown
+        self.method, self.model = method, model
+        self.max_values, self.max_value_length = max_values, max_value_length
+        self.cache_dir, self.offline, self.device, self.threads = (
+            cache_dir,
+            offline,
+            device,
+            threads,
+        )
+
+    @classmethod
+    def from_table(cls, table: Any, **parameters: Any) -> Self:
+        """A fitted encoder from a lookup table: a frame of any kind, or the path of a seed.
+
+        >>> fitted = BertSortEncoder().fit([["2 kg"], ["500 g"], ["10 kg"]])
+        >>> BertSortEncoder.from_table(fitted.table_, scale=True).transform([["2 kg"]])
+        array([[0.5]])
+        """
+        encoder = cls(**parameters)._adopt(cls._checked(stored_table(table)))
+        if not encoder._codes:
+            raise DataError("The lookup table has no ranks. Fit it on some values first.")
+        return encoder
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        frame = self._frame_to_fit(X, is_first=True)
+        start = None if self.start_from is None else self._checked(stored_table(self.start_from))
+        rows, types = self._fitted_rows(frame, start)
+        self._types = types
+        return self._adopt(as_arrow(rows), frame)
+
+    def partial_fit(self, X: Any, y: Any = None) -> Self:
+        """Give ranks to new values. No rank that has been given moves.
+
+        >>> encoder = BertSortEncoder().fit([["2 kg"], ["500 g"], ["10 kg"]])
+        >>> encoder.partial_fit([["5 kg"]]).transform([["2 kg"], ["5 kg"], ["10 kg"]]).ravel()
+        array([1. , 1.5, 2. ])
+        """
+        if not hasattr(self, "table_"):
+            return self.fit(X)
+        rows, _ = self._fitted_rows(self._frame_to_fit(X, is_first=False), self.table_)
+        return self._adopt(as_arrow(rows))
+
+    def transform(self, X: Any) -> Any:
+        frame = self._aligned(X)
+        refuses_unknown = self.handle_unknown == "error" or self.new_values == "fail"
+
+        def encode(position: int, codes: Codes) -> list[int | np.ndarray]:
+            distinct = Distinct.of(frame.column(position), frame.names[position])
+            rows = codes.rows_of(distinct)
+            if refuses_unknown and UNKNOWN in rows:
+                _refuse_unknown(frame.names[position], distinct, rows)
+            return [*([] if self.replace else [position]), codes.table[rows, 0][distinct.places]]
+
+        return self._encoded(frame, encode)
+
+    def inverse_transform(self, X: Any) -> Any:
+        """Each code's label. A code that is no rank, such as a special one, gives a missing value.
+
+        >>> BertSortEncoder().fit([["XL"], ["S"], ["M"]]).inverse_transform([[2.0], [0.0]])
+        array([['XL'],
+               ['S']], dtype=object)
+        """
+        frame = self._aligned(X, list(self.get_feature_names_out()))
+        outputs: dict[str, Output] = {name: (name, at) for at, name in enumerate(frame.names)}
+        for column, codes in self._required(frame).items():
+            name = frame.name_of(self._replacements(column, codes)[-1], "holds codes")
+            if self.replace:
+                outputs[name] = name, self._labels(codes, frame.column(frame.names.index(name)))
+            else:
+                del outputs[name]
+        return frame.rebuilt(list(outputs.values()))
+
+    def to_seed(self, path: str | os.PathLike[str]) -> None:
+        """Write the lookup table as a dbt seed, and beside a new one the YAML that it needs."""
+        check_is_fitted(self)
+        if Path(path).suffix != ".csv":
+            raise SettingsError(f"A seed's name ends in .csv, and {path} does not.")
+        write_seed(self._rows(self.table_), Path(path))
+
+    def _fitted_rows(
+        self, frame: Frame, table: pa.Table | None
+    ) -> tuple[list[LookupRow], dict[str, pa.DataType]]:
+        stored = [] if table is None else self._rows(table)
+        if self.handle_unknown not in ("use_encoded_value", "error"):
+            raise SettingsError(
+                f"handle_unknown is {self.handle_unknown!r}. Give 'use_encoded_value' or 'error'."
+            )
+        request = request_for(frame, self.get_params(deep=False), stored)
+        arrays = {
+            name: frame.column(frame.names.index(name)) for name in request.columns or frame.names
+        }
+        types = {name: sql_type_of(value_type(array)) for name, array in arrays.items()}
+        for name in request.enum_order:
+            if not pa.types.is_dictionary(arrays[name].type):
+                raise SettingsError(f"'{name}' is in enum_order, but is not a categorical column.")
+        names = SortSettings.model_fields.keys() & self.get_params(deep=False).keys()
+        given = {name: value for name in names if (value := getattr(self, name)) is not None}
+        fit = TableFit(request, stored, types, SortSettings.parse(given, "arguments"))
+
+        observed = {}
+        for name, scan in fit.scans().items():
+            distinct = Distinct.of(arrays[name], name)
+            values = sorted(distinct.texts[at] for at in distinct.in_use()[: scan.max_values + 1])
+            declared = distinct.texts if scan.wants_declared_order else []
+            observed[name] = Observed(values, declared, distinct.sql_type)
+        with progress_bar(), explaining_refit("To refit, call fit."):
+            rows = fit.rows(observed)
+        _warn_of_doubts([row for row in rows if row not in stored])
+        return rows, {name: value_type(array) for name, array in arrays.items()}
+
+    def _labels(self, codes: Codes, given: pa.Array) -> pa.Array:
+        column = codes.encoding.column
+        labels = {
+            r.value: r.label or r.value
+            for r in self._rows(self.table_)
+            if r.column_name == column and r.rank is not None
+        }
+        texts = codes.encoding.levels["level_text"].to_pylist()
+        by_code = {
+            code: labels[text]
+            for text, code in zip(texts, codes.table[:-2, 0], strict=True)
+            if text in labels
+        }
+        distinct = Distinct.of(given, column)
+        found = pa.array([*map(by_code.get, distinct.values.to_pylist()), None], pa.string())
+        with suppress(pa.ArrowException):  # then they stay text
+            found = found.cast(getattr(self, "_types", {}).get(column, pa.string()))
+        return found.take(distinct.places)
+
+    def _required(self, frame: Frame) -> dict[str, Codes]:
+        """A stored table may serve several tables, so its encoder takes those that X has."""
+        if hasattr(self, "n_features_in_"):
+            wanted = [
+                name for name in self._codes if name.lower() in map(str.lower, self._names_in)
+            ]
+        else:
+            wanted = [name for name in self._codes if frame.find(name)] or list(self._codes)
+        return {name: self._codes[name] for name in wanted}
+
+    def _encodings(self, connection: duckdb.DuckDBPyConnection, table: str) -> list[Encoding]:
+        found = connection.sql(f"select distinct column_name from {table} where value is not null")
+        fitted = sorted(name for (name,) in found.fetchall())
+        if self.columns is not None:
+            named = {str(c).lower() for c in listed(self.columns)}
+            fitted = [n for n in fitted if n.lower() in named] or fitted
+        special = (self.null_code, self.unknown_code, self.non_answer_code)
+        options = OrdinalOptions(self.scale, *special)
+        return read_encodings(connection, table, fitted, self.suffix, options) if fitted else []
+
+    def _replacements(self, name: str, codes: Codes) -> list[str]:
+        return [name] if self.replace else [name, name + self.suffix]
+
+    @classmethod
+    def _checked(cls, table: pa.Table) -> pa.Table:
+        if not {"column_name", "value", "rank"} <= set(table.column_names):
+            raise DataError("That is not a lookup table: it needs column_name, value and rank.")
+        return as_arrow(
+            cls._rows(typed_table({n: table[n] for n in table.column_names}, SQL_TYPES))
+        )
+
+    @staticmethod
+    def _rows(table: pa.Table) -> list[LookupRow]:
+        return read_rows(table.to_pylist(), "The table")
+
+    def _html(self) -> str:
+        return orderings_html(type(self).__name__, summarise(self._rows(self.table_)))
+
+
+def _refuse_unknown(name: str, distinct: Distinct, rows: np.ndarray) -> None:
+    if unknown := [distinct.texts[at] for at in distinct.in_use() if rows[at] == UNKNOWN]:
+        raise DataError(
+            f"Column '{name}' has unknown values, such as {unknown[0]!r}. Give them ranks with "
+            "partial_fit, or a code with handle_unknown='use_encoded_value' and unknown_code."
+        )
+
+
+def _warn_of_doubts(rows: list[LookupRow]) -> None:
+    for column in summarise(rows):
+        for note in [] if column.is_passed_over else column.notes:
+            warn(f"'{column.name}': {note}")
+        if not column.is_confident:
+            order = " < ".join(step.label for step in column.steps[:12])
+            warn(f"check the order of '{column.name}', and give it an override: {order}")

@@ -1,0 +1,200 @@
+"""The dictionary embedding as a scikit-learn transformer."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from bertsort_sql.api.codes import Codes, code_table
+from bertsort_sql.api.encoder import TableEncoder, stored_table
+from bertsort_sql.api.frames import Frame
+from bertsort_sql.api.progress_bar import progress_bar
+from bertsort_sql.api.training_table import TrainingTable
+from bertsort_sql.api.values import Distinct
+from bertsort_sql.dictionary.storing import StoredWeights
+from bertsort_sql.engines.duckdb_rows import train_on_duckdb
+from bertsort_sql.errors import DataError, explaining_refit
+from bertsort_sql.export.encodings import Encoding, OrdinalOptions, read_encodings
+from bertsort_sql.report.notebook import weights_html
+from bertsort_sql.support.scratch import Scratch
+from bertsort_sql.tables.arrow import typed_table
+from bertsort_sql.tables.weights import SCHEMA
+
+
+class DictionaryEncoder(TableEncoder):
+    """Replaces each ID column with its learned weight, `<column>_weight`, or one for each class.
+
+    `fit_transform` gives out-of-fold weights, so no row sees its own target. `transform` gives the
+    full ones, and is for new rows. The other columns pass through.
+
+    `ids=None` takes every column that has no other role. The target is `y`, or the column of X
+    that `target` names. Rows with one value of `groups`, or of the column `fold_key`, share a fold.
+    The other arguments are the settings of a weights table, and None leaves one at its default.
+
+    >>> import numpy as np, pandas as pd
+    >>> sales = pd.DataFrame({"customer": ["ann", "bob"] * 200})
+    >>> margin = np.tile([1.0, 5.0], 200)
+    >>> encoder = DictionaryEncoder(ids=["customer"])
+    >>> encoder.fit_transform(sales, margin).columns.tolist()
+    ['customer_weight']
+    >>> encoder.transform(pd.DataFrame({"customer": ["bob", "eve"]})).round(1)
+       customer_weight
+    0              2.0
+    1              0.0
+    """
+
+    def __init__(
+        self,
+        ids: Any = None,
+        numeric: Any = None,
+        nominal: Any = None,
+        *,
+        target: str | None = None,
+        fold_key: Any = None,
+        suffix: str = "_weight",
+        where: str | None = None,
+        watermark: Any = None,
+        freeze: bool | None = None,
+        task: str | None = None,
+        folds: int | None = None,
+        shrinkage: float | Mapping[Any, float] | None = None,
+        seed: int | None = None,
+        preset: str | None = None,
+        network: bool | None = None,
+        hidden: Sequence[int] | None = None,
+        placement: str | None = None,
+        init: str | None = None,
+        epochs: int | None = None,
+        patience: int | None = None,
+        batch_size: int | None = None,
+        learning_rate: float | None = None,
+        dictionary_learning_rate: float | None = None,
+        weight_decay: float | None = None,
+        network_rows: int | None = None,
+        max_levels: int | None = None,
+    ) -> None:
+        self.ids, self.numeric, self.nominal = ids, numeric, nominal
+        self.target, self.fold_key, self.suffix = target, fold_key, suffix
+        self.where, self.watermark, self.freeze = where, watermark, freeze
+        self.task, self.folds, self.shrinkage, self.seed = task, folds, shrinkage, seed
+        self.preset, self.network, self.hidden = preset, network, hidden
+        self.placement, self.init, self.max_levels = placement, init, max_levels
+        self.epochs, self.patience, self.batch_size = epochs, patience, batch_size
+        self.learning_rate, self.dictionary_learning_rate = learning_rate, dictionary_learning_rate
+        self.weight_decay, self.network_rows = weight_decay, network_rows
+
+    @classmethod
+    def from_table(cls, table: Any, **parameters: Any) -> Self:
+        """A fitted encoder from a weights table: a frame of any kind, or a Parquet file's path.
+
+        It has the table's own settings, so it can go on learning where that table could.
+
+        >>> fitted = DictionaryEncoder().fit([["ann"], ["bob"]] * 200, [1.0, 5.0] * 200)
+        >>> DictionaryEncoder.from_table(fitted.table_).transform([["bob"]]).round(1)
+        array([[2.]])
+        """
+        checked = cls._checked(stored_table(table))
+        with duckdb.connect() as session, Scratch(session) as scratch:
+            stored = StoredWeights(scratch, scratch.view(session.from_arrow(checked)))
+        return cls(**stored.details.settings.model_dump() | parameters)._adopt(checked)
+
+    def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
+        frame = self._frame_to_fit(X, is_first=True)
+        return self._adopt(self._trained(self._training_table(frame, y, groups)), frame)
+
+    def partial_fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
+        """Learn from more rows: all of them, or with a `watermark` those that are past it.
+
+        >>> encoder = DictionaryEncoder().fit([["ann"], ["bob"]] * 200, [1.0, 5.0] * 200)
+        >>> encoder.partial_fit([["eve"]] * 400, [9.0] * 400).transform([["eve"]]).round()
+        array([[3.]])
+        """
+        if not hasattr(self, "table_"):
+            return self.fit(X, y, groups)
+        frame = self._frame_to_fit(X, is_first=False)
+        return self._adopt(self._trained(self._training_table(frame, y, groups, self.table_)))
+
+    def transform(self, X: Any) -> Any:
+        frame = self._aligned(X)
+
+        def encode(position: int, codes: Codes) -> list[np.ndarray]:
+            rows = _rows_of(frame, position, codes)
+            return [output[rows] for output in codes.table.T]
+
+        return self._encoded(frame, encode)
+
+    def fit_transform(self, X: Any, y: Any = None, groups: Any = None) -> Any:
+        frame = self._frame_to_fit(X, is_first=True)
+        training = self._training_table(frame, y, groups)
+        # Asked before and after, in case `where` does not pick the same rows twice.
+        folds = training.folds()
+        self._adopt(self._trained(training), frame)
+        if not np.array_equal(folds, training.folds()):
+            folds = training.folds(of_every_row=True)
+
+        with duckdb.connect() as session:
+            session.register("fitted", self.table_)
+            copies = [
+                {each.column: code_table(each) for each in self._encodings(session, table)}
+                for fold in range(training.settings.folds)
+                for table in [
+                    f"(select * replace (fold_weights[{fold + 1}] as weight) from fitted)"
+                ]
+            ]
+
+        def encode(position: int, codes: Codes) -> list[np.ndarray]:
+            tables = np.stack([*(copy[codes.encoding.column] for copy in copies), codes.table])
+            return list(tables[folds, _rows_of(frame, position, codes)].T)
+
+        return self._encoded(frame, encode)
+
+    def _training_table(
+        self, frame: Frame, y: Any, groups: Any, previous: pa.Table | None = None
+    ) -> TrainingTable:
+        given = {name: value for name, value in self.get_params().items() if value is not None}
+        del given["suffix"]
+        return TrainingTable(frame, y, groups, given, previous)
+
+    def _trained(self, training: TrainingTable) -> pa.Table:
+        with duckdb.connect() as session, progress_bar(), explaining_refit("To refit, call fit."):
+            previous = None if training.previous is None else session.from_arrow(training.previous)
+            rows, name = session.from_arrow(training.rows), type(self).__name__
+            weights = train_on_duckdb(
+                session, rows, training.settings, previous, name=name, in_batches=True
+            )
+            return _in_format(weights.to_arrow_table())
+
+    def _encodings(self, connection: duckdb.DuckDBPyConnection, table: str) -> list[Encoding]:
+        return read_encodings(connection, table, [], self.suffix, OrdinalOptions())
+
+    def _replacements(self, name: str, codes: Codes) -> list[str]:
+        return [name + each.removeprefix(codes.encoding.column) for each in codes.encoding.outputs]
+
+    @classmethod
+    def _checked(cls, table: pa.Table) -> pa.Table:
+        if not {"id_column", "id", "weight"} <= set(table.column_names):
+            raise DataError("That is not a weights table: it needs id_column, id and weight.")
+        with duckdb.connect() as session, Scratch(session) as scratch:
+            stored = StoredWeights.open(scratch, session.from_arrow(_in_format(table)))
+            if stored is None:
+                raise DataError("The weights table is empty. Fit it on some rows first.")
+            return _in_format(session.sql(f"from {stored.view}").to_arrow_table())
+
+    def _html(self) -> str:
+        return weights_html(type(self).__name__, self.table_)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+def _rows_of(frame: Frame, position: int, codes: Codes) -> np.ndarray:
+    distinct = Distinct.of(frame.column(position), frame.names[position], as_ids=True)
+    return codes.rows_of(distinct)[distinct.places]
+
+
+def _in_format(table: pa.Table) -> pa.Table:
+    return typed_table({name: table[name] for name in table.column_names}, SCHEMA)

@@ -1,0 +1,164 @@
+"""A user's table of any kind: its columns in, and the same kind out."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from sklearn.utils import check_array
+
+from bertsort_sql.api.values import as_arrow
+from bertsort_sql.errors import DataError, SettingsError, did_you_mean
+from bertsort_sql.lookup.request import find_name
+
+# A column of a result: its name, and the input's column at a position or new values.
+# Among new numbers, NaN is a missing value.
+Output = tuple[str, int | np.ndarray | pa.Array]
+
+
+class Frame(ABC):
+    labels: list[Hashable]  # how the user refers to the columns
+    names: list[str]
+    n_rows: int
+    is_named = True
+
+    @staticmethod
+    def of(table: Any) -> "Frame":
+        if isinstance(table, pd.DataFrame):
+            frame: Frame = _PandasFrame(table)
+        elif nw.dependencies.is_into_dataframe(table):
+            frame = _NarwhalsFrame(table)
+        elif nw.dependencies.is_polars_lazyframe(table):
+            raise DataError("X is a LazyFrame. Call .collect() on it first.")
+        else:
+            return _ArrayFrame(table)
+        if len(set(frame.names)) < len(frame.names):
+            ((name, _),) = Counter(frame.names).most_common(1)
+            raise DataError(f"X has two columns named '{name}'. Rename one.")
+        return frame
+
+    def position(self, column: Hashable, role: str) -> int:
+        """`role` says where the column was named."""
+        if column in self.labels:
+            return self.labels.index(column)
+        if name := (str(column) if str(column) in self.names else self.find(str(column))):
+            return self.names.index(name)
+        raise SettingsError(
+            f"X has no column {column!r}, which {role}.{did_you_mean(str(column), self.names)} "
+            f"Its columns are: {', '.join(self.names)}."
+        )
+
+    def name_of(self, column: Hashable, role: str) -> str:
+        return self.names[self.position(column, role)]
+
+    def find(self, name: str) -> str | None:
+        """A warehouse's table may spell a name in another case."""
+        return name if name in self.names else find_name(name, self.names)
+
+    def rename(self, names: list[str]) -> None:
+        self.names = names
+        if self.is_named:
+            self.labels = list(names)
+
+    def is_ordered(self, position: int) -> bool:
+        """Whether someone has given the column's categories an order of their own."""
+        return False
+
+    @abstractmethod
+    def column(self, position: int) -> pa.Array: ...
+
+    @abstractmethod
+    def rebuilt(self, outputs: Sequence[Output]) -> Any: ...
+
+
+class _PandasFrame(Frame):
+    """Apart from narwhals, for the sake of any index, any labels and a quick single row."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self._table, self.n_rows = table, len(table)
+        self.labels = self._keys = table.columns.tolist()
+        self.names = list(map(str, self.labels))
+
+    def column(self, position: int) -> pa.Array:
+        return as_arrow(self._series(position))
+
+    def is_ordered(self, position: int) -> bool:
+        kind = self._series(position).dtype
+        if not isinstance(kind, pd.CategoricalDtype) or not kind.ordered:
+            return False
+        return not (kind.categories.inferred_type == "string" and _is_alphabetical(kind.categories))
+
+    def rebuilt(self, outputs: Sequence[Output]) -> pd.DataFrame:
+        # scikit-learn refuses a frame whose labels are partly text.
+        own = dict(zip(self.names, self.labels, strict=True))
+        keeps_labels = all(name in own for name, _ in outputs)
+        columns = {own[n] if keeps_labels else n: self._values(values) for n, values in outputs}
+        return pd.DataFrame(columns, index=self._table.index, copy=False)
+
+    def _series(self, position: int) -> pd.Series:
+        return self._table[self._keys[position]]
+
+    def _values(self, values: int | np.ndarray | pa.Array) -> Any:
+        if isinstance(values, int):
+            return self._series(values).copy()
+        return values if isinstance(values, np.ndarray) else values.to_pandas().array
+
+
+def _is_alphabetical(categories: pd.Index) -> bool:
+    """Which is the order that pandas gives when nobody has chosen one."""
+    return bool(categories.is_monotonic_increasing)
+
+
+class _NarwhalsFrame(Frame):
+    def __init__(self, table: Any) -> None:
+        self._table = nw.from_native(table, eager_only=True)
+        self.names, self.n_rows = self._table.columns, len(self._table)
+        self.labels, self._keys = list(self.names), self.names
+
+    def column(self, position: int) -> pa.Array:
+        return as_arrow(self._table.get_column(self._keys[position]).to_arrow())
+
+    def rebuilt(self, outputs: Sequence[Output]) -> Any:
+        backend = self._table.implementation
+        new = {
+            name: pa.array(values, from_pandas=True) if isinstance(values, np.ndarray) else values
+            for name, values in outputs
+            if not isinstance(values, int)
+        }
+        added = nw.from_arrow(pa.table(new), backend=backend) if new else self._table
+        columns = {
+            name: self._table.get_column(self._keys[values])
+            if isinstance(values, int)
+            else added.get_column(name)
+            for name, values in outputs
+        }
+        return nw.from_dict(columns, backend=backend).to_native()
+
+
+class _ArrayFrame(Frame):
+    is_named = False
+
+    def __init__(self, table: Any) -> None:
+        # Left to itself, NumPy would turn the numbers of a mixed list into text.
+        is_mixed = isinstance(table, list | tuple) and np.asarray(table).dtype.kind == "U"
+        self._table = check_array(
+            table, dtype=object if is_mixed else None, ensure_all_finite=False, ensure_min_samples=0
+        )
+        self.n_rows, width = self._table.shape
+        self.labels = list(range(width))
+        self.names = [f"x{position}" for position in range(width)]
+
+    def column(self, position: int) -> pa.Array:
+        return as_arrow(self._table[:, position])
+
+    def rebuilt(self, outputs: Sequence[Output]) -> np.ndarray:
+        columns = [
+            self._table[:, values] if isinstance(values, int) else np.asarray(values)
+            for _, values in outputs
+        ]
+        are_numbers = all(column.dtype.kind in "biuf" for column in columns)
+        return np.column_stack(columns if are_numbers else [c.astype(object) for c in columns])

@@ -1,0 +1,139 @@
+"""X, y and groups as the one table, and the settings, that a weights table is trained on."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bertsort_sql.api.encoder import listed
+from bertsort_sql.api.frames import Frame
+from bertsort_sql.api.values import as_arrow, decoded
+from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.dictionary.source import bad_condition
+from bertsort_sql.engines import DUCKDB
+from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.support.sql_text import identifier
+
+# What the stored settings call a fold key that is no column.
+_ROW_NUMBER, _GROUPS = "bertsort_row_number", "bertsort_groups"
+
+
+class TrainingTable:
+    def __init__(
+        self, frame: Frame, y: Any, groups: Any, given: Mapping[str, Any], previous: pa.Table | None
+    ) -> None:
+        """`given` holds the settings that were set. `previous` is the table to build on."""
+        self._frame, self.previous = frame, previous
+        self._details = _details(previous)
+        self._columns: dict[str, pa.Array] = {}
+        settings = {name: _plain(value) for name, value in given.items()}
+        for role in ("numeric", "nominal", "ids"):
+            settings[role] = [self._take(column, role) for column in listed(given.get(role))]
+        if "watermark" in given:
+            settings["watermark"] = self._take(given["watermark"], "watermark")
+        if isinstance(given.get("shrinkage"), Mapping):
+            by_column = given["shrinkage"].items()
+            settings["shrinkage"] = {self._take(c, "shrinkage"): value for c, value in by_column}
+        settings["target"] = self._add_target(y, given.get("target"))
+        settings["fold_key"] = self._add_fold_key(groups, given.get("fold_key"))
+        if "ids" not in given:
+            others = [name for name in frame.names if name not in self._columns]
+            settings["ids"] = [self._take(name, "ids") for name in self._earlier("ids") or others]
+        for name in frame.names if "where" in given else []:
+            self._take(name, "where")
+        if frame.n_rows == 1 and previous is None:
+            raise DataError("X has only 1 sample, and folds need more.")
+        self.settings = DictionarySettings.parse(settings, "arguments of DictionaryEncoder")
+        self.rows = pa.table({name: decoded(array) for name, array in self._columns.items()})
+
+    def folds(self, of_every_row: bool = False) -> np.ndarray:
+        """Each row's fold, or -1 for one that takes no part in the fit."""
+        settings = self.settings
+        fold = DUCKDB.hash_bucket(DUCKDB.id_text(identifier(settings.fold_key)), settings.folds)
+        where = "true" if of_every_row else settings.where or "true"
+        trains = f"{identifier(settings.target)} is not null and ({where}\n)"
+        with duckdb.connect() as session:
+            session.register("given", self.rows)
+            try:
+                found = session.sql(f"select if({trains}, {fold}, -1) from given").to_arrow_table()
+            except duckdb.Error as error:
+                raise bad_condition(settings.where, str(error).splitlines()[0]) from None
+        return found.column(0).to_numpy()
+
+    def _take(self, column: Any, role: str) -> str:
+        position = self._frame.position(column, f"is named in {role}")
+        name = self._frame.names[position]
+        if name not in self._columns:
+            self._columns[name] = self._frame.column(position)
+        return name
+
+    def _add_target(self, y: Any, name: str | None) -> str:
+        if y is not None:
+            name = name or self._earlier("target") or self._own_name(y) or "bertsort_target"
+            self._columns[name] = self._beside_x(y, "y")
+            return name
+        if name is None:
+            raise SettingsError(
+                "DictionaryEncoder requires y to be passed, but the target y is None. "
+                "Pass it, or name a column of X as `target`."
+            )
+        return self._take(name, "target")
+
+    def _add_fold_key(self, groups: Any, column: Any) -> str:
+        earlier = self._earlier("fold_key")
+        if groups is not None:
+            name = str(column or earlier or self._own_name(groups) or _GROUPS)
+            if name in self._columns:
+                raise SettingsError(f"Pass `groups` or the fold_key '{name}', not both.")
+            self._columns[name] = self._beside_x(groups, "groups")
+            return name
+        if column not in (None, _ROW_NUMBER):
+            return self._take(column, "fold_key")
+        if earlier not in (None, _ROW_NUMBER):
+            raise SettingsError("The earlier rows had groups, so pass `groups` for these too.")
+        first = self._details.get("next_row", 0)
+        self._columns[_ROW_NUMBER] = pa.array(np.arange(first, first + self._frame.n_rows))
+        return _ROW_NUMBER
+
+    def _earlier(self, setting: str) -> Any:
+        return self._details.get("settings", {}).get(setting)
+
+    def _own_name(self, values: Any) -> str | None:
+        """A series' name tells the warehouse which of its columns this was."""
+        name = getattr(values, "name", None)
+        taken = {each.lower() for each in self._columns}
+        return name if isinstance(name, str) and name and name.lower() not in taken else None
+
+    def _beside_x(self, values: Any, name: str) -> pa.Array:
+        if not isinstance(
+            values, pd.Series | pa.Array | pa.ChunkedArray | list | tuple
+        ) and not hasattr(values, "to_arrow"):
+            values = np.asarray(values)
+        if len(getattr(values, "shape", [0])) != 1:
+            if np.ndim(values) != 2 or np.shape(values)[1] != 1:
+                raise DataError(f"{name} should be a 1d array, and has shape {np.shape(values)}.")
+            values = np.asarray(values)[:, 0]
+        if len(values) != self._frame.n_rows:
+            raise DataError(
+                f"X has {self._frame.n_rows} rows and {name} has {len(values)}: "
+                "inconsistent numbers of samples."
+            )
+        return as_arrow(values)
+
+
+def _plain(value: Any) -> Any:
+    """A grid search hands over NumPy's numbers."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _details(table: pa.Table | None) -> dict[str, Any]:
+    if table is None:
+        return {}
+    (details,) = table["details"].drop_null().to_pylist()
+    counts = table.filter(pc.field("metric").isin(["rows_trained", "rows_skipped"]))["value"]
+    return json.loads(details) | {"next_row": int(pc.sum(counts).as_py() or 0)}
