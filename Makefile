@@ -29,7 +29,13 @@ macros: setup
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
-# The tests that start neither dbt nor a language model, for use while editing.
+QUICK_TESTS := tests/test_architecture.py tests/export \
+	$(addprefix tests/api/test_,functions.py bert_sort_encoder.py) \
+	$(addprefix tests/dictionary/test_,seen_rows.py scoring.py) \
+	$(addprefix tests/on_duckdb/test_,csv.py placement.py) \
+	$(addprefix tests/ordering/test_,rules.py labels.py) tests/seed/test_seed_file.py
+
+# A part of each layer's tests, with neither dbt nor a language model, for use while editing.
 test-quick: setup
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(QUICK_TESTS)
 

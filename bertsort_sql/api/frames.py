@@ -30,6 +30,8 @@ class Frame(ABC):
     def of(table: Any) -> "Frame":
         if isinstance(table, pd.DataFrame):
             frame: Frame = _PandasFrame(table)
+        elif isinstance(table, pa.RecordBatch):
+            frame = _NarwhalsFrame(pa.table(table))
         elif nw.dependencies.is_into_dataframe(table):
             frame = _NarwhalsFrame(table)
         elif nw.dependencies.is_polars_lazyframe(table):

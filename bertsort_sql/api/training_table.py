@@ -19,8 +19,8 @@ from bertsort_sql.engines import DUCKDB
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.support.sql_text import identifier
 
-# What the stored settings call a fold key that is no column.
-_ROW_NUMBER, _GROUPS = "bertsort_row_number", "bertsort_groups"
+# What the stored settings call a target or a fold key that is no column.
+_Y, _GROUPS, _ROW_NUMBER = "(y)", "(groups)", "(row number)"
 
 
 class TrainingTable:
@@ -40,12 +40,15 @@ class TrainingTable:
             by_column = given["shrinkage"].items()
             settings["shrinkage"] = {self._take(c, "shrinkage"): value for c, value in by_column}
         settings["target"] = self._add_target(y, given.get("target"))
+        roles = {*self._columns, str(given.get("fold_key"))}
         settings["fold_key"] = self._add_fold_key(groups, given.get("fold_key"))
         if "ids" not in given:
-            others = [name for name in frame.names if name not in self._columns]
+            others = [name for name in frame.names if name not in roles]
             settings["ids"] = [self._take(name, "ids") for name in self._earlier("ids") or others]
         for name in frame.names if "where" in given else []:
             self._take(name, "where")
+        if not settings["ids"]:
+            raise SettingsError("X has no column left to be an ID. Name one in `ids`.")
         if frame.n_rows == 1 and previous is None:
             raise DataError("X has only 1 sample, and folds need more.")
         self.settings = DictionarySettings.parse(settings, "arguments of DictionaryEncoder")
@@ -74,9 +77,7 @@ class TrainingTable:
 
     def _add_target(self, y: Any, name: str | None) -> str:
         if y is not None:
-            name = name or self._earlier("target") or self._own_name(y) or "bertsort_target"
-            self._columns[name] = self._beside_x(y, "y")
-            return name
+            return self._add_beside_x(y, "y", name or self._earlier("target"), _Y)
         if name is None:
             raise SettingsError(
                 "DictionaryEncoder requires y to be passed, but the target y is None. "
@@ -87,11 +88,7 @@ class TrainingTable:
     def _add_fold_key(self, groups: Any, column: Any) -> str:
         earlier = self._earlier("fold_key")
         if groups is not None:
-            name = str(column or earlier or self._own_name(groups) or _GROUPS)
-            if name in self._columns:
-                raise SettingsError(f"Pass `groups` or the fold_key '{name}', not both.")
-            self._columns[name] = self._beside_x(groups, "groups")
-            return name
+            return self._add_beside_x(groups, "groups", column or earlier, _GROUPS)
         if column not in (None, _ROW_NUMBER):
             return self._take(column, "fold_key")
         if earlier not in (None, _ROW_NUMBER):
@@ -103,11 +100,18 @@ class TrainingTable:
     def _earlier(self, setting: str) -> Any:
         return self._details.get("settings", {}).get(setting)
 
-    def _own_name(self, values: Any) -> str | None:
-        """A series' name tells the warehouse which of its columns this was."""
-        name = getattr(values, "name", None)
-        taken = {each.lower() for each in self._columns}
-        return name if isinstance(name, str) and name and name.lower() not in taken else None
+    def _add_beside_x(self, values: Any, role: str, given_name: Any, no_name: str) -> str:
+        """A series' own name tells the warehouse which of its columns this was."""
+        array, own = decoded(self._beside_x(values, role)), getattr(values, "name", None)
+        name = str(given_name or (own if isinstance(own, str) and own else no_name))
+        if column := self._frame.find(name):
+            if decoded(self._frame.column(self._frame.names.index(column))).equals(array):
+                return self._take(column, role)
+            if given_name:
+                raise SettingsError(f"{role} differs from the column '{name}' of X. Pass only one.")
+            name = no_name
+        self._columns[name] = array
+        return name
 
     def _beside_x(self, values: Any, name: str) -> pa.Array:
         if not isinstance(

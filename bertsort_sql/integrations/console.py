@@ -17,18 +17,28 @@ _on_warning: ContextVar[Callable[[str], None] | None] = ContextVar("on_warning",
 
 class _Lines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        is_warning, receive = record.levelno >= logging.WARNING, _on_warning.get()
-        if is_warning and receive:
-            receive(record.getMessage())
-        elif is_warning or os.environ.get("BERTSORT_QUIET", "0") in ("", "0"):
+        is_quiet = os.environ.get("BERTSORT_QUIET", "0") not in ("", "0")
+        if record.levelno >= logging.WARNING or not is_quiet:
             print(f"bertsort_sql: {record.getMessage()}", file=sys.stderr, flush=True)
 
 
 _LINES = _Lines(logging.INFO)
 
 
+def _is_for_the_log(record: logging.LogRecord) -> bool:
+    """An edge that takes the warnings gets them alone: dbt's root logger would repeat each line."""
+    if (receive := _on_warning.get()) is None:
+        return True
+    if record.levelno >= logging.WARNING:
+        receive(record.getMessage())
+    else:
+        _LINES.handle(record)
+    return False
+
+
 def print_log() -> None:
     LOGGER.addHandler(_LINES)
+    LOGGER.addFilter(_is_for_the_log)
     if not LOGGER.isEnabledFor(logging.INFO):
         LOGGER.setLevel(logging.INFO)
 

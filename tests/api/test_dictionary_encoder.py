@@ -66,6 +66,14 @@ def test_each_class_gets_a_column_and_integer_labels_become_text():
     assert encoded.columns.tolist() == fitted.get_feature_names_out().tolist() == names
 
 
+def test_a_series_is_a_column_of_x_only_if_it_holds_the_same_values():
+    rows = ROWS[["customer", "size"]].assign(margin=MARGIN)
+    encoded = DictionaryEncoder().fit_transform(rows, MARGIN, groups=rows["size"])
+    assert encoded.columns.tolist() == ["customer_weight", "size_weight", "margin"]
+    namesake = DictionaryEncoder().fit_transform(ROWS[["customer"]], MARGIN.rename("customer"))
+    assert correlation(weights(namesake), MARGIN) > 0.5
+
+
 def test_side_features_reach_the_network():
     fitted = encoder(numeric=["price"], nominal=["size"], hidden=[4], epochs=2).fit(ROWS, MARGIN)
     assert fitted.table_["network_state"].drop_null()

@@ -4,7 +4,6 @@ import duckdb
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import PredefinedSplit
 from sklearn.preprocessing import OneHotEncoder, TargetEncoder
 
 from tests.dbt_project import DbtProject
@@ -155,10 +154,13 @@ def added(project, model):
 )
 def test_target_encoding_is_scikit_learns_given_the_same_folds(built, rows, model, target, smooth):
     train, new = rows[:1600], rows[1600:]
-    folds = PredefinedSplit([bucket(str(key), 5) for key in train["sale_id"]])
-    encoder = TargetEncoder(smooth=smooth, cv=folds)
-    crossed = encoder.fit_transform(train[IDS], train[target])
-    expected = np.vstack([crossed, encoder.transform(new[IDS])])
+    folds = np.array([bucket(str(key), 5) for key in train["sale_id"]])
+
+    def encoded(known, wanted):
+        return TargetEncoder(smooth=smooth).fit(known[IDS], known[target]).transform(wanted[IDS])
+
+    crossed = np.stack([encoded(train[folds != fold], train) for fold in range(5)])
+    expected = np.vstack([crossed[folds, np.arange(1600)], encoded(train, new)])
     assert added(built, model).to_numpy() == pytest.approx(expected, abs=1e-9)
 
 

@@ -129,6 +129,11 @@ def test_ranks_outlast_new_data_and_a_full_refresh(nights, table):
     assert ranks(nights.second, table) == GROWN
 
 
+def test_progress_is_printed_once(nights):
+    assert "placed the new values" in nights.second.output
+    assert "INFO:bertsort_sql" not in nights.second.output
+
+
 def test_a_read_only_database_can_be_fitted_from(nights):
     assert ranks(nights.first, "of_an_archive") == FIRST
 

@@ -9,7 +9,7 @@ from bertsort_sql.api.scoring import score
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.engines.duckdb_rows import train_on_duckdb
 from bertsort_sql.errors import SettingsError
-from bertsort_sql.integrations.console import print_log
+from bertsort_sql.integrations.console import warnings_to
 from bertsort_sql.integrations.dbt import context as dbt_context
 from bertsort_sql.support.sql_text import identifier, literal
 from bertsort_sql.tables.weights import NO_ROWS
@@ -65,9 +65,11 @@ def score_dictionary(
     >>> score_dictionary(session, sales[:2], weights).project("round(prediction)").fetchall()
     [(1.0,), (5.0,)]
     """
-    print_log()
     rows, weights = _as_relation(session, rows), _as_relation(session, weights)
-    return score(session, rows.limit(0) if dbt_context.is_empty_run() else rows, weights, column)
+    with warnings_to(dbt_context.log_warning):
+        return score(
+            session, rows.limit(0) if dbt_context.is_empty_run() else rows, weights, column
+        )
 
 
 def _settings(meta: Mapping[str, Any] | None, name: str) -> DictionarySettings:
