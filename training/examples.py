@@ -3,11 +3,11 @@
 import random
 from dataclasses import dataclass
 
+from bertsort_sql.ordering.clues import find_clues
 from bertsort_sql.ordering.head import MAX_VALUES_A_PASS
 from bertsort_sql.ordering.hints import hint_from_name
 from bertsort_sql.ordering.non_answers import find_non_answers
 from bertsort_sql.ordering.readable import readable
-from bertsort_sql.ordering.rules import read_order
 from training import mess
 from training.column_names import restyled, uninformative
 from training.corpus import ValueSet, read_non_answers
@@ -87,5 +87,5 @@ class ExampleMaker:
 
 
 def reaches_the_model(source: ValueSet) -> bool:
-    reading = read_order(source.values)
-    return reading is None or len(reading.order) < len(source.values)
+    reading = find_clues(source.values).reading
+    return not (reading and reading.settles(len(source.values)))

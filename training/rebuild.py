@@ -2,7 +2,7 @@
 
 import argparse
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -47,20 +47,27 @@ class Recipe:
 
 RECIPES = {
     "default": Recipe(HeadShape(first_adapted_layer=6, layers=18), 2, share_of_others=0.75),
-    "small": Recipe(HeadShape(first_adapted_layer=1, layers=6), 3, share_of_others=0.75),
+    "small": Recipe(HeadShape(first_adapted_layer=1, layers=6), 4, share_of_others=0.5),
     "multilingual": Recipe(
-        HeadShape(first_adapted_layer=2, layers=10), 3, share_of_others=0.25, is_multilingual=True
+        HeadShape(first_adapted_layer=2, layers=10), 5, share_of_others=0.15, is_multilingual=True
     ),
 }
 PARTS = ["language", *RECIPES]
 
 
-def rebuild_head(preset: str, sets: list[ValueSet], precision: torch.dtype, folder: Path) -> None:
+def rebuild_head(
+    preset: str, sets: list[ValueSet], precision: torch.dtype, folder: Path, more_epochs: int | None
+) -> None:
+    """From the pretrained model, or with `more_epochs` from the shipped head."""
     recipe, files = RECIPES[preset], find_model(preset, offline=False)
     model = load_model(files, offline=False, device=None)
     model.network.to(precision)
     torch.manual_seed(SEED)
-    head, path = Head(model, recipe.shape), folder / HEADS[files.name].name
+    if more_epochs:
+        head, recipe = Head.load(model, HEADS[files.name]), replace(recipe, epochs=more_epochs)
+    else:
+        head = Head(model, recipe.shape)
+    path = folder / HEADS[files.name].name
     fit_head(head, recipe.sets_by_epoch([s for s in sets if not s.is_held_out]), SEED)
     head.save(path)  # so that a fault in calibration does not cost the training
     head.calibration = calibrate(head, [s for s in sets if s.is_held_out and recipe.is_for(s)])
@@ -77,6 +84,9 @@ def main() -> None:
         default=LANGUAGE_WEIGHTS.parent,
         help="a folder; by default the package",
     )
+    parser.add_argument(
+        "--resume", type=int, metavar="EPOCHS", help="train the shipped heads for this many more"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"no part is called {', '.join(unknown)}")
@@ -86,7 +96,7 @@ def main() -> None:
         if part == "language":
             fit_language(sets, arguments.into / LANGUAGE_WEIGHTS.name)
         else:
-            rebuild_head(part, sets, precision, arguments.into)
+            rebuild_head(part, sets, precision, arguments.into, arguments.resume)
 
 
 if __name__ == "__main__":
