@@ -19,10 +19,14 @@ from bertsort_sql.ordering.order_search import (
     sigmoid,
 )
 from bertsort_sql.ordering.result import Verdict
+from bertsort_sql.ordering.rules.folding import fold
 from bertsort_sql.ordering.rules.reading import DOUBTFUL, LIKELY, Reading
+from bertsort_sql.ordering.rules.zeros import may_be_a_zero, starts_as_a_zero
 
 # Well above a half: the head saw several scales for each unordered set, and tables hold far fewer.
 _SURE_OF_A_SCALE = 0.9
+# A lower chance will do where one order stands out, as none does among mere categories.
+_MAYBE_A_SCALE, _STANDS_OUT = 0.75, 0.3
 # What a clue adds to the head's log odds.
 _SOME, _MUCH = 2.0, 4.0
 
@@ -51,7 +55,9 @@ def weigh(judged: Judgement, clues: Clues) -> Verdict:
         is_ordinal = reading.is_ordinal
     else:
         chance_of_a_scale = sigmoid(judged.ordinal + found.evidence_of_a_scale * (not reading))
-        is_ordinal = chance_of_a_scale >= _SURE_OF_A_SCALE
+        is_ordinal = chance_of_a_scale >= (
+            _MAYBE_A_SCALE if found.chance >= _STANDS_OUT else _SURE_OF_A_SCALE
+        )
         confidence *= chance_of_a_scale
     return Verdict(
         order=[on_scale[i] for i in found.order],
@@ -71,7 +77,15 @@ def _is_beyond_the_head(clues: Clues, on_scale: list[int]) -> bool:
     )
     if clues.reading and len(on_scale) < len(clues.words):
         return True
+    if read and any(_may_lie_at_either_end(clues, i) for i in {*on_scale} - {*read}):
+        return True
     return not clues.numbering and unread_numbers >= (1 if read else len(on_scale) / 2)
+
+
+def _may_lie_at_either_end(clues: Clues, position: int) -> bool:
+    """Negated, but no zero: "no limit"."""
+    text = fold(clues.words[position])
+    return starts_as_a_zero(text) and not may_be_a_zero(text)
 
 
 def _with_reading(judged: Judgement, reading: Reading) -> tuple[Judgement, float]:
@@ -102,6 +116,8 @@ def _with_reading(judged: Judgement, reading: Reading) -> tuple[Judgement, float
         non_answer[i] -= _MUCH
     evidence = _MUCH if reading.is_gapless else _SOME * (len(order) > 2 and chance > LIKELY)
     evidence = evidence if reading.is_ordinal else -_SOME
+    if any(judged.non_answer[i] > 0 for i in reading.likely_lowest):
+        chance = min(chance, LIKELY)  # the head took it for a non-answer
     return Judgement(before, adjacent, non_answer, judged.ordinal + evidence), chance
 
 

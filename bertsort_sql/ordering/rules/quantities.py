@@ -25,7 +25,12 @@ from bertsort_sql.ordering.rules.reading import (
     in_key_order,
 )
 from bertsort_sql.ordering.rules.rewriting import Rewritten, rewrite
-from bertsort_sql.ordering.rules.zeros import is_plain_zero, may_come_last, starts_as_a_zero
+from bertsort_sql.ordering.rules.zeros import (
+    is_plain_zero,
+    may_be_a_zero,
+    may_come_last,
+    starts_as_a_zero,
+)
 
 Key = tuple[float, int]
 
@@ -91,13 +96,14 @@ def _read_in(rewritten: Rewritten, notation: Notation) -> Reading | None:
     if "midnight" in texts:  # it may open the day or close it
         confidence = min(confidence, AMBIGUOUS)
 
+    lowest = tuple(i for i, text in enumerate(texts) if i not in keys and may_be_a_zero(text))
     reading = replace(
         by_keys(keys, "quantity", confidence),
         may_descend=any(a.is_ordinal or (a.is_spelled and not a.is_span) for a in ascending)
         and ascending[0].dimension == "number",
         has_unread_words=has_unread_words,
         is_gapless=is_gapless(ascending),
-        likely_lowest=() if looks_back else tuple(i for i in zeros if i not in keys),
+        likely_lowest=() if looks_back else lowest,
     )
     if not all(map(_may_be_a_name, ascending)):
         return reading

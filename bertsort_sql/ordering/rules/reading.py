@@ -24,7 +24,7 @@ class Reading:
     has_unread_words: bool = False
     # Each step starts where the last one ends, so nothing else fits between them.
     is_gapless: bool = False
-    # Labels that were not read, but start as a zero in words does: "did not study".
+    # Labels that were not read, but look like a zero in words: "did not study".
     likely_lowest: tuple[int, ...] = ()
 
     def settles(self, label_count: int) -> bool:

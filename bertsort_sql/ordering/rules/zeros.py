@@ -1,4 +1,4 @@
-"""Spots labels that start as a zero in words does: "none", "did not study", "no income"."""
+"""Spots a zero put in words: "none", "did not study", "no income"."""
 
 import re
 
@@ -11,6 +11,14 @@ from bertsort_sql.ordering.rules.vocabulary import NEVERS, NOTHINGS
 _HELPERS = r"(?:i |we )?(?:(?:do|does|did|have|has|had|am|was) )?"
 _ZERO = re.compile(rf"{_HELPERS}(?:{'|'.join(sorted(NOTHINGS - {'zero'}))})(?![^\W\d])")
 _BOUND = re.compile(r"(?:no|not) (?:\w+ than|over|under|above|below)\b|no\.? ?\d")
+_UNBOUNDED = re.compile(r"\b(?:limit|cap\b|max|ceiling|end\b|expir|restrict|deadline|fixed)")
+_ZERO_ANYWHERE = re.compile(r"\b(?:for free|zero|none|nothing|unpaid|nobody)\b")
+
+
+def may_be_a_zero(folded: str) -> bool:
+    """As "did not study" and "I work for free" are, and "no limit" is not."""
+    has_a_zero = starts_as_a_zero(folded) or _ZERO_ANYWHERE.search(folded)
+    return bool(has_a_zero and not _UNBOUNDED.search(folded))
 
 
 def starts_as_a_zero(folded: str) -> bool:
