@@ -1,0 +1,3 @@
+from bertsort_sql.integrations.console import print_log
+
+print_log()

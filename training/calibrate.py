@@ -7,7 +7,7 @@ from itertools import product
 from statistics import fmean
 
 from bertsort_sql.ordering.head import MAX_VALUES_A_PASS, Calibration, Head
-from bertsort_sql.ordering.judgement import Judgement, judge
+from bertsort_sql.ordering.judgement import MeanLogits, judge
 from bertsort_sql.ordering.order_search import likeliest_orders, probabilities
 from bertsort_sql.ordering.readable import readable
 from training.corpus import ValueSet
@@ -39,7 +39,7 @@ def calibrate(head: Head, held_out: Sequence[ValueSet]) -> Calibration:
     return best
 
 
-def _outcome(judgement: Judgement, calibration: Calibration) -> tuple[float, float]:
+def _outcome(judgement: MeanLogits, calibration: Calibration) -> tuple[float, float]:
     """The probability of the true order, which is 0, 1, 2, ..., and that of the best one."""
     orders, scores = likeliest_orders(
         calibration.before * judgement.before, calibration.adjacent * judgement.adjacent

@@ -4,15 +4,20 @@ These tools pin their own pandas and scikit-learn, so this runs in an environmen
 imports nothing of the project. Budgets count models, which a busy machine does not change.
 """
 
+import atexit
 import os
+import socket
+import subprocess
 import sys
 import tempfile
+import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-os.environ.update(DO_NOT_TRACK="1", H2O_DISABLE_TELEMETRY="1", AWS_EC2_METADATA_DISABLED="true")
+os.environ.update(DO_NOT_TRACK="1", AWS_EC2_METADATA_DISABLED="true")
 
 
 def autogluon(train: pd.DataFrame, test: pd.DataFrame, scratch: str) -> list[str]:
@@ -30,8 +35,20 @@ def autogluon(train: pd.DataFrame, test: pd.DataFrame, scratch: str) -> list[str
 def _h2o_server() -> None:
     import h2o
 
-    server = h2o.backend.H2OLocalServer.start(nthreads=1, bind_to_localhost=True, verbose=False)
-    h2o.connect(server=server, verbose=False)
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    # With a list of its members, H2O does not call out to the network for others.
+    members = Path(tempfile.mkdtemp(), "members")
+    members.write_text(f"127.0.0.1:{port}\n")
+    jar = Path(h2o.__file__).parent / "backend/bin/h2o.jar"
+    java = ["java", "-Xmx2g", "-Dsys.ai.h2o.telemetry.disabled=true", "-jar", jar, "-nthreads", "1"]
+    place = ["-ip", "127.0.0.1", "-web_ip", "127.0.0.1", "-port", str(port), "-flatfile", members]
+    server = subprocess.Popen([*java, *place], stdout=subprocess.DEVNULL, cwd=members.parent)
+    atexit.register(server.terminate)
+    while h2o.connection() is None and server.poll() is None:
+        time.sleep(5)
+        with suppress(h2o.exceptions.H2OConnectionError):
+            h2o.connect(ip="127.0.0.1", port=port, verbose=False)
     h2o.no_progress()
 
 
@@ -52,8 +69,21 @@ def h2o_automl(train: pd.DataFrame, test: pd.DataFrame, scratch: str) -> list[st
 def mljar(train: pd.DataFrame, test: pd.DataFrame, scratch: str) -> list[str]:
     from supervised.automl import AutoML
 
+    pd.set_option("future.infer_string", False)  # MLJAR does not know pandas 3's text type
+    train, test = (
+        rows.astype({name: object for name, kind in rows.dtypes.items() if kind.kind not in "if"})
+        for rows in (train, test)
+    )
     algorithms = ["Linear", "Decision Tree", "LightGBM"]
-    search = AutoML(scratch, algorithms=algorithms, explain_level=0, n_jobs=1, verbose=0)
+    task = "binary" if train["target"].nunique() == 2 else "multiclass"
+    search = AutoML(
+        scratch,
+        ml_task=f"{task}_classification",
+        algorithms=algorithms,
+        explain_level=0,
+        n_jobs=1,
+        verbose=0,
+    )
     return list(search.fit(train.drop(columns="target"), train["target"]).predict(test))
 
 

@@ -14,7 +14,7 @@ from benchmarks import RESULTS
 from benchmarks.bert_sort_paper.data import PaperData
 from benchmarks.bert_sort_paper.encodings import ENCODINGS, encode_tasks
 from benchmarks.tables import print_table
-from bertsort_sql.progress import report
+from bertsort_sql.support.progress import report
 
 SEEDS = (108, 180, 234, 309)
 CLASSIFICATION_TABLES = "audiology bank bridges car labor nursery post_operative".split()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from benchmarks.ordering.scales import Scale
 from bertsort_sql.ordering import Ordering, Sorter, SortSettings, hint_from_name
-from bertsort_sql.progress import Ticker
+from bertsort_sql.support.progress import Ticker
 
 ALPHABETICAL = "alphabetical"
 

@@ -22,8 +22,8 @@ from bertsort_sql.export.encodings import Encoding, OrdinalOptions, read_encodin
 from bertsort_sql.lookup import LookupRow, Observed, TableFit, read_rows
 from bertsort_sql.lookup.summary import summarise
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.progress import warn
 from bertsort_sql.report.notebook import orderings_html
+from bertsort_sql.support.progress import warn
 from bertsort_sql.tables.arrow import typed_table
 from bertsort_sql.tables.lookup import SQL_TYPES, as_arrow
 from bertsort_sql.tables.seed import write_seed

@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from bertsort_sql.progress import STEPS
+from bertsort_sql.support.progress import STEPS
 
 QUIET_SECONDS = 2.0  # quick work says nothing
 REDRAW_SECONDS = 0.1

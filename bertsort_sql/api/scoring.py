@@ -16,7 +16,7 @@ from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.export.dialect import SqlDialect
 from bertsort_sql.export.encodings import Encoding, OrdinalOptions, read_encodings
 from bertsort_sql.export.query import encoding_query, levels_table
-from bertsort_sql.progress import Ticker
+from bertsort_sql.support.progress import Ticker
 from bertsort_sql.support.scratch import Scratch, unique_name
 from bertsort_sql.support.sql_text import identifier, literal
 

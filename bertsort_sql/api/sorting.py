@@ -12,8 +12,8 @@ import pyarrow as pa
 from bertsort_sql.api.values import Distinct, as_arrow
 from bertsort_sql.errors import DataError
 from bertsort_sql.lookup.labels import labels_of
-from bertsort_sql.ordering import Ordering, Sorter, SortSettings, hint_from_name
-from bertsort_sql.progress import warn
+from bertsort_sql.ordering import Ordering, Sorter, SortSettings
+from bertsort_sql.support.progress import warn
 
 
 def rank(values: Iterable[Any], hint: str | None = None, **settings: Any) -> Ordering:
@@ -87,11 +87,10 @@ def _collected(values: Any) -> Any:
 
 
 def _order(given: Any, distinct: Distinct, hint: str | None, settings: dict[str, Any]) -> Ordering:
-    name = getattr(given, "name", None)
+    sorter, name = Sorter(SortSettings.parse(settings, "settings")), getattr(given, "name", None)
     if hint is None and isinstance(name, str):
-        hint = hint_from_name(name)
-    texts = [distinct.texts[place] for place in distinct.in_use()]
-    return Sorter(SortSettings.parse(settings, "settings")).order(texts, hint=hint)
+        hint = sorter.hint_for(name)
+    return sorter.order((distinct.texts[place] for place in distinct.in_use()), hint=hint)
 
 
 def _originals(given: Any, distinct: Distinct) -> dict[str, Any]:

@@ -18,9 +18,9 @@ from bertsort_sql.integrations.console import print_log
 from bertsort_sql.integrations.dbt.seed_fit import fit_seed
 from bertsort_sql.integrations.dbt.session import DbtOptions
 from bertsort_sql.ordering import Sorter, SortSettings, likely_typos
-from bertsort_sql.progress import report as say
 from bertsort_sql.readers.csv_file import CsvOptions
 from bertsort_sql.report.page import write_report
+from bertsort_sql.support.progress import report as say
 
 app = typer.Typer(
     help="Order categories by meaning, fit seeds, and look at or export what dbt has fitted.",
@@ -81,7 +81,9 @@ def sort(
     )
     ordering = Sorter(settings).order(values or _piped_values(settings.max_values), hint=hint)
     if as_json:
-        print(json.dumps(asdict(ordering) | {"is_confident": ordering.is_confident}, indent=2))
+        details = asdict(ordering) | {"is_confident": ordering.is_confident}
+        del details["is_plainly_nominal"]
+        print(json.dumps(details, indent=2))
         return
     print(*ordering.ranks, sep="\n")
     say(verdict([ordering.method], ordering.confidence, ordering.is_confident))

@@ -8,9 +8,9 @@ from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.export.dialect import SqlDialect
 from bertsort_sql.export.encodings import Encoding, OrdinalOptions, read_encodings
 from bertsort_sql.export.query import count_codes, encoding_query, parquet_in_place, write_levels
-from bertsort_sql.progress import warn
 from bertsort_sql.readers.database import find_table, list_tables, reading
 from bertsort_sql.support.files import exact_glob, replacing
+from bertsort_sql.support.progress import warn
 from bertsort_sql.support.sql_text import literal
 from bertsort_sql.tables.lookup import as_arrow
 from bertsort_sql.tables.seed import read_seed

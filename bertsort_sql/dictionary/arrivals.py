@@ -4,7 +4,7 @@ from bertsort_sql.dictionary.seen_rows import Changes, SeenRows, Tally
 from bertsort_sql.dictionary.storing import StoredWeights
 from bertsort_sql.dictionary.training_rows import Census
 from bertsort_sql.errors import DataError
-from bertsort_sql.progress import warn
+from bertsort_sql.support.progress import warn
 
 # Rows that come back in fewer than this share of the new ones are updates, not a reload.
 _RELOAD_SHARE = 0.1

@@ -21,7 +21,7 @@ from bertsort_sql.dictionary.id_weights import (
 from bertsort_sql.dictionary.model import Metric, Model
 from bertsort_sql.dictionary.rows import Chunk, Rows, Totals, add_by_id
 from bertsort_sql.dictionary.task import Task
-from bertsort_sql.progress import Ticker, advance
+from bertsort_sql.support.progress import Ticker, advance
 
 MAX_SWEEPS = 20
 # Weights that remove less of the loss than this are mostly noise, which a tree model overfits.

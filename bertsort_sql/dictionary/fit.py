@@ -18,7 +18,7 @@ from bertsort_sql.dictionary.rows import Chunk, Rows
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.survey import count_ids, learn_scales
 from bertsort_sql.errors import DataError
-from bertsort_sql.progress import warn
+from bertsort_sql.support.progress import warn
 
 _ROUGH_SWEEPS = 3
 _INPUT_SWEEPS = 8

@@ -12,7 +12,7 @@ from bertsort_sql.dictionary.model import Metric, Model
 from bertsort_sql.dictionary.network import Network, widened
 from bertsort_sql.dictionary.rows import Chunk, Rows
 from bertsort_sql.errors import DataError
-from bertsort_sql.progress import Ticker, advance
+from bertsort_sql.support.progress import Ticker, advance
 
 _ADAM_EPSILON = 1e-7
 _MOMENTS = ("exp_avg", "exp_avg_sq")

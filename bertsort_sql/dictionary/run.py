@@ -23,7 +23,7 @@ from bertsort_sql.dictionary.storing import (
 )
 from bertsort_sql.dictionary.training_rows import Census, TrainingRows
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.progress import report, warn
+from bertsort_sql.support.progress import report, warn
 from bertsort_sql.support.scratch import Scratch
 from bertsort_sql.support.sql_text import literal
 from bertsort_sql.tables.weights import FitSummary

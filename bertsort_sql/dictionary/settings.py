@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from bertsort_sql.strict_settings import StrictSettings
+from bertsort_sql.support.strict_settings import StrictSettings
 
 Name = Annotated[str, Field(min_length=1)]
 Count = Annotated[int, Field(ge=1, strict=True)]

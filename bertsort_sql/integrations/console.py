@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from bertsort_sql.progress import LOGGER
+from bertsort_sql.support.progress import LOGGER
 
 _on_warning: ContextVar[Callable[[str], None] | None] = ContextVar("on_warning", default=None)
 

@@ -16,9 +16,9 @@ import pyarrow as pa
 
 from bertsort_sql import __version__
 from bertsort_sql.integrations.console import warnings_to
+from bertsort_sql.integrations.ctrl_c import listen_for_ctrl_c, until_ctrl_c
 from bertsort_sql.integrations.dbt import orderings as dbt_orderings
 from bertsort_sql.ordering import Ordering, Sorter, SortSettings
-from bertsort_sql.ordering.interruption import listen_for_ctrl_c, until_ctrl_c
 from bertsort_sql.support.sql_text import identifier, literal
 from bertsort_sql.tables.lookup import SQL_TYPES
 

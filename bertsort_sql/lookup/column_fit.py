@@ -15,12 +15,11 @@ from bertsort_sql.ordering import (
     Ordering,
     Sorter,
     caseless_key,
-    hint_from_name,
     likely_typos,
     spelling_key,
 )
 from bertsort_sql.ordering.non_answers import find_non_answers
-from bertsort_sql.progress import report
+from bertsort_sql.support.progress import report
 from bertsort_sql.tables.lookup import (
     ENUM,
     KEPT,
@@ -219,7 +218,10 @@ class ColumnFit:
         """The sorter sees one text of each number or time, since it cannot know the type."""
         key = typed_key(self._observed.sql_type) or str
         shown = {key(value): value for value in values}
-        hint, name = self._instructions.hint or hint_from_name(self._name), f"column '{self._name}'"
+        hint, name = (
+            self._instructions.hint or self._sorter.hint_for(self._name),
+            f"column '{self._name}'",
+        )
         ordering = self._sorter.order(shown.values(), hint=hint, name=name)
         return replace(ordering, ranks={v: ordering.ranks[shown[key(v)]] for v in values})
 

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, model_
 
 from bertsort_sql.errors import SettingsError
 from bertsort_sql.ordering import SortSettings, caseless_key
-from bertsort_sql.strict_settings import StrictSettings
+from bertsort_sql.support.strict_settings import StrictSettings
 
 
 def _as_sql_text(value: Any) -> Any:

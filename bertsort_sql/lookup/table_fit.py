@@ -9,8 +9,8 @@ from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 from bertsort_sql.lookup.column_fit import ColumnFit
 from bertsort_sql.lookup.observing import Observed, Scan
 from bertsort_sql.lookup.request import FitRequest, find_name
-from bertsort_sql.ordering import Sorter, SortSettings, hint_from_name
-from bertsort_sql.progress import advance, warn
+from bertsort_sql.ordering import Sorter, SortSettings
+from bertsort_sql.support.progress import advance, warn
 from bertsort_sql.tables.lookup import SKIPPED, LookupRow, write_state
 
 # Real scales stop at about 50 values. Sorting a longer list of names or codes, only to find it
@@ -139,7 +139,7 @@ class TableFit:
             return skipped(f"{excess[1]} (`{excess[0]}`)", state=self._limits_state(name))
         if len(seen.values) > 1:
             ordering = self._sorter.order(
-                seen.values, hint=hint_from_name(name), name=f"column '{name}'"
+                seen.values, hint=self._sorter.hint_for(name), name=f"column '{name}'"
             )
             if len(set(ordering.ranks.values()) - {None}) > 1:
                 if ordering.is_ordinal:

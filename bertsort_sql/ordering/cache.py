@@ -13,8 +13,8 @@ import filelock
 import platformdirs
 
 from bertsort_sql.ordering.interruption import POLL_SECONDS, raise_if_stopped
-from bertsort_sql.ordering.result import Verdict
-from bertsort_sql.progress import warn
+from bertsort_sql.ordering.result import Ordering, ranked
+from bertsort_sql.support.progress import warn
 
 FORMAT_VERSION = 1
 
@@ -29,14 +29,14 @@ class SortCache:
         root = root or platformdirs.user_cache_dir("bertsort_sql")
         self._folder = Path(root).expanduser() / f"sorts-v{FORMAT_VERSION}"
         self._has_warned = False
-        self._remembered: dict[str, Verdict] = {}
+        self._remembered: dict[str, Ordering] = {}
 
-    def get_or_sort(self, key: str, sort: Callable[[], Verdict]) -> Verdict:
+    def get_or_sort(self, key: str, sort: Callable[[], Ordering]) -> Ordering:
         if key not in self._remembered:
             self._remembered[key] = self._read_or_sort(key, sort)
         return self._remembered[key]
 
-    def _read_or_sort(self, key: str, sort: Callable[[], Verdict]) -> Verdict:
+    def _read_or_sort(self, key: str, sort: Callable[[], Ordering]) -> Ordering:
         if verdict := self._read(key):
             return verdict
         with self._only_sorter_of(key):
@@ -46,17 +46,18 @@ class SortCache:
             self._write(key, verdict)
             return verdict
 
-    def _read(self, key: str) -> Verdict | None:
+    def _read(self, key: str) -> Ordering | None:
         try:
             entry = json.loads((self._folder / f"{key}.json").read_bytes())
             if entry["checksum"] == digest([key, entry["verdict"]]):
-                return Verdict(**entry["verdict"])
+                return Ordering(ranked(entry["verdict"].pop("order")), **entry["verdict"])
         except (OSError, ValueError, KeyError, TypeError):
             pass  # missing or damaged: sorted again and replaced
         return None
 
-    def _write(self, key: str, verdict: Verdict) -> None:
-        content = asdict(verdict)
+    def _write(self, key: str, verdict: Ordering) -> None:
+        content = asdict(verdict) | {"order": verdict.order}
+        del content["ranks"]  # JSON would turn its positions into text
         entry = {"checksum": digest([key, content]), "verdict": content}
         draft = self._folder / f"{key}.{os.getpid()}.draft"
         try:

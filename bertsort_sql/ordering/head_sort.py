@@ -8,9 +8,9 @@ import numpy as np
 
 from bertsort_sql.ordering.clues import Clues
 from bertsort_sql.ordering.head import Head
-from bertsort_sql.ordering.judgement import Judgement, judge
+from bertsort_sql.ordering.judgement import MeanLogits, judge
 from bertsort_sql.ordering.masked_model import MaskedModel
-from bertsort_sql.ordering.result import Verdict
+from bertsort_sql.ordering.result import Ordering
 from bertsort_sql.ordering.shipped import HEADS
 from bertsort_sql.ordering.weighing import weigh
 from bertsort_sql.ordering.worded_ends import order_worded_ends
@@ -20,7 +20,7 @@ _READ_VALUES_SHOWN = 10
 
 def head_sort(
     model: MaskedModel, texts: Sequence[str], clues: Clues, hint: str | None, task: str
-) -> Verdict:
+) -> Ordering:
     head = _head_of(model)
     shown = _worth_showing(clues)
     judged = judge(head, [texts[i] for i in shown], hint, task)
@@ -30,11 +30,11 @@ def head_sort(
     before[np.ix_(shown, shown)] = head.calibration.before * judged.before
     adjacent[np.ix_(shown, shown)] = head.calibration.adjacent * judged.adjacent
     non_answer[shown] = judged.non_answer
-    calibrated = Judgement(before, adjacent, non_answer, judged.ordinal)
+    calibrated = MeanLogits(before, adjacent, non_answer, judged.ordinal)
     if not clues.between_ends:
         return weigh(calibrated, clues)
-    verdict = order_worded_ends(calibrated, texts, clues.between_ends)
-    return verdict or head_sort(model, texts, replace(clues, between_ends={}), hint, task)
+    ordering = order_worded_ends(calibrated, texts, clues.between_ends)
+    return ordering or head_sort(model, texts, replace(clues, between_ends={}), hint, task)
 
 
 @cache

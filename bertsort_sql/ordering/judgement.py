@@ -11,7 +11,7 @@ import torch
 from bertsort_sql.ordering.head import MAX_VALUES_A_PASS, Head, ask
 from bertsort_sql.ordering.interruption import raise_if_stopped
 from bertsort_sql.ordering.order_search import Array
-from bertsort_sql.progress import Ticker
+from bertsort_sql.support.progress import Ticker
 
 _SHUFFLES = 2  # each is also read backwards, which cancels a taste for the order shown
 _PASS_TOKENS = 384
@@ -19,7 +19,7 @@ _PLAINLY_NOMINAL = -3.0
 
 
 @dataclass(frozen=True)
-class Judgement:
+class MeanLogits:
     """Mean logits, as in `Logits`, for one set. A pair that no pass saw has zeros."""
 
     before: Array
@@ -32,7 +32,7 @@ class Judgement:
         return self.ordinal < _PLAINLY_NOMINAL
 
 
-def judge(head: Head, texts: Sequence[str], hint: str | None, task: str) -> Judgement:
+def judge(head: Head, texts: Sequence[str], hint: str | None, task: str) -> MeanLogits:
     tally = _Tally(head, texts, hint, task)
     # Arrangements start from the texts' own order, so that case and spacing cannot change them.
     positions = sorted(range(len(texts)), key=texts.__getitem__)
@@ -82,9 +82,9 @@ class _Tally:
                 self._non_answer[shown] += non_answer[row, :n]
                 self._ordinal.append(float(ordinal[row]))
 
-    def mean(self) -> Judgement:
+    def mean(self) -> MeanLogits:
         seen = np.maximum(self._seen, 1)
-        return Judgement(
+        return MeanLogits(
             before=self._before / seen,
             adjacent=self._adjacent / seen,
             non_answer=self._non_answer / seen.diagonal(),

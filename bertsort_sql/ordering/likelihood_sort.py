@@ -13,9 +13,9 @@ import numpy as np
 from bertsort_sql.ordering.degree_words import HIGH_WORDS, LOW_WORDS
 from bertsort_sql.ordering.masked_model import MaskedModel, Tokens
 from bertsort_sql.ordering.order_search import probabilities
-from bertsort_sql.ordering.result import Verdict
+from bertsort_sql.ordering.result import Ordering, ranked
 from bertsort_sql.ordering.rules.reading import Reading
-from bertsort_sql.progress import Ticker
+from bertsort_sql.support.progress import Ticker
 
 Order = tuple[int, ...]
 # A value with its neighbours, and its place among them.
@@ -41,7 +41,7 @@ class LikelihoodSort:
         self._scored: dict[Window, float] = {}
         self._confidence = _MOST_CONFIDENCE
 
-    def run(self, reading: Reading | None) -> Verdict:
+    def run(self, reading: Reading | None) -> Ordering:
         waiting = sorted(range(len(self._texts)), key=self._texts.__getitem__)
         if reading:
             order = tuple(reading.order)
@@ -59,7 +59,7 @@ class LikelihoodSort:
         is_ordinal = (
             reading.is_ordinal if reading else gain > _ORDINAL_GAIN or self._rise(order) > 0
         )
-        return Verdict(list(order), "likelihood", self._confidence, is_ordinal, score)
+        return Ordering(ranked(order), "likelihood", self._confidence, is_ordinal, score)
 
     def _rise(self, order: Order) -> float:
         """Above zero when low words come early. A likelihood can hardly tell up from down."""

@@ -12,7 +12,7 @@ import transformers
 from bertsort_sql.errors import DataError, ModelError, SettingsError
 from bertsort_sql.ordering.interruption import raise_if_stopped
 from bertsort_sql.ordering.model_files import ModelFiles, first_line
-from bertsort_sql.progress import Ticker, report
+from bertsort_sql.support.progress import Ticker, report
 
 Tokens = tuple[int, ...]
 

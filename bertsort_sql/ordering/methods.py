@@ -13,10 +13,10 @@ from bertsort_sql.ordering.missing_codes import Missing
 from bertsort_sql.ordering.model_files import MULTILINGUAL_MODEL, ModelFiles, find_model
 from bertsort_sql.ordering.non_answers import find_non_answers
 from bertsort_sql.ordering.readable import readable
-from bertsort_sql.ordering.result import Verdict
+from bertsort_sql.ordering.result import Ordering, ranked
 from bertsort_sql.ordering.settings import SortSettings
 from bertsort_sql.ordering.shipped import HEADS
-from bertsort_sql.progress import warn
+from bertsort_sql.support.progress import warn
 
 if TYPE_CHECKING:
     from bertsort_sql.ordering.masked_model import MaskedModel
@@ -40,60 +40,66 @@ class Request:
         return self.settings.method == "auto" and self.settings.models == ["default"]
 
 
-def sort_labels(labels: Sequence[str], request: Request) -> Verdict:
+def sort_labels(labels: Sequence[str], request: Request) -> Ordering:
     is_paper = request.settings.method == "paper"
     missing = (
         Missing(frozenset(find_non_answers(labels, "paper"))) if is_paper else find_missing(labels)
     )
     answers = [i for i in range(len(labels)) if i not in missing.positions]
     if len(answers) < 2:
-        return Verdict(answers, "trivial", missing.confidence, is_ordinal=False)
-    verdict = (_paper if is_paper else _auto)([labels[i] for i in answers], request)
-    confidence = min(verdict.confidence, missing.confidence)
-    return replace(verdict, order=[answers[i] for i in verdict.order], confidence=confidence)
+        return Ordering(ranked(answers), "trivial", missing.confidence, is_ordinal=False)
+    ordering = (_paper if is_paper else _auto)([labels[i] for i in answers], request)
+    confidence = min(ordering.confidence, missing.confidence)
+    return replace(
+        ordering, ranks=ranked(answers[i] for i in ordering.order), confidence=confidence
+    )
 
 
-def _paper(labels: Sequence[str], request: Request) -> Verdict:
+def _paper(labels: Sequence[str], request: Request) -> Ordering:
     with _using(request.files, request.settings) as model:
         from bertsort_sql.ordering.paper import PaperSort
 
-        verdict = PaperSort(labels, model, request.settings, f"sorting {request.subject}").run()
-    return _credited(verdict, request.files)
+        ordering = PaperSort(labels, model, request.settings, f"sorting {request.subject}").run()
+    return _credited(ordering, request.files)
 
 
-def _auto(labels: Sequence[str], request: Request) -> Verdict:
+def _auto(labels: Sequence[str], request: Request) -> Ordering:
     clues = find_clues(labels)
     if (reading := clues.reading) and reading.settles(len(labels)):
-        return Verdict(reading.order, reading.method, reading.confidence, reading.is_ordinal)
+        return Ordering(
+            ranked(reading.order), reading.method, reading.confidence, reading.is_ordinal
+        )
 
     texts = readable(clues.words)
     language = guess_language(texts) if request.files.name in _ENGLISH_ONLY else "English"
     if language != "other" or not request.may_switch_model:
-        verdict = _by_model(texts, clues, request)
+        ordering = _by_model(texts, clues, request)
         # Names of people and places look foreign, and are not worth a second model's download.
-        if language == "English" or (language == "unsure" and verdict.is_plainly_nominal):
-            return verdict
+        if language == "English" or (language == "unsure" and ordering.is_plainly_nominal):
+            return ordering
         if not request.may_switch_model:
             warn(
                 f"{request.subject} does not look English, and {request.files.name} reads English "
                 "only. Leave `model` unset, or set it to 'multilingual'."
             )
-            return replace(verdict, confidence=min(verdict.confidence, _WRONG_LANGUAGE_CONFIDENCE))
+            return replace(
+                ordering, confidence=min(ordering.confidence, _WRONG_LANGUAGE_CONFIDENCE)
+            )
     multilingual = find_model(MULTILINGUAL_MODEL, request.settings.offline)
     return _by_model(texts, clues, replace(request, files=multilingual))
 
 
-def _by_model(texts: Sequence[str], clues: Clues, request: Request) -> Verdict:
+def _by_model(texts: Sequence[str], clues: Clues, request: Request) -> Ordering:
     task = f"sorting {request.subject}"
     with _using(request.files, request.settings) as model:
         from bertsort_sql.ordering.head_sort import head_sort
         from bertsort_sql.ordering.likelihood_sort import LikelihoodSort
 
         if request.files.name in HEADS:
-            verdict = head_sort(model, texts, clues, request.hint, task)
+            ordering = head_sort(model, texts, clues, request.hint, task)
         else:
-            verdict = LikelihoodSort(model, texts, request.hint, task).run(clues.as_one_reading())
-    return _credited(verdict, request.files)
+            ordering = LikelihoodSort(model, texts, request.hint, task).run(clues.as_one_reading())
+    return _credited(ordering, request.files)
 
 
 @contextmanager
@@ -106,5 +112,5 @@ def _using(files: ModelFiles, settings: SortSettings) -> Iterator["MaskedModel"]
             yield load_model(files, settings.offline, settings.device)
 
 
-def _credited(verdict: Verdict, files: ModelFiles) -> Verdict:
-    return replace(verdict, model=files.name, model_revision=files.revision)
+def _credited(ordering: Ordering, files: ModelFiles) -> Ordering:
+    return replace(ordering, model=files.name, model_revision=files.revision)

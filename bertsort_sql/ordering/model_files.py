@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bertsort_sql.errors import ModelError
 from bertsort_sql.ordering.cache import digest
-from bertsort_sql.progress import report
+from bertsort_sql.support.progress import report
 
 DEFAULT_MODEL = "FacebookAI/roberta-large"
 SMALL_MODEL = "distilbert/distilroberta-base"

@@ -7,10 +7,10 @@ from itertools import permutations
 from statistics import fmean
 
 from bertsort_sql.ordering.masked_model import MaskedModel, Tokens
-from bertsort_sql.ordering.result import Verdict
+from bertsort_sql.ordering.result import Ordering, ranked
 from bertsort_sql.ordering.settings import SortSettings
 from bertsort_sql.ordering.word_groups import group_by_shared_words
-from bertsort_sql.progress import Ticker
+from bertsort_sql.support.progress import Ticker
 
 Order = tuple[str, ...]
 # A masked sentence: the values before the mask, and those after it.
@@ -44,11 +44,11 @@ class PaperSort:
         self._filled: dict[Gap, dict[str, float]] = {}
         self._confidence = 1.0
 
-    def run(self) -> Verdict:
+    def run(self) -> Ordering:
         leaders = self._compose_sort(list(self._groups))
         order = tuple(v for leader in leaders for v in self._compose_sort(self._groups[leader]))
-        return Verdict(
-            order=[self._labels.index(label) for label in order],
+        return Ordering(
+            ranks=ranked([self._labels.index(label) for label in order]),
             method="paper",
             confidence=self._confidence,
             is_ordinal=self._is_ordinal(),

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from bertsort_sql.strict_settings import StrictSettings
+from bertsort_sql.support.strict_settings import StrictSettings
 
 # These say whether, where and how fast a set is sorted, never what comes out.
 _OPERATIONAL = {"max_values", "max_value_length", "cache_dir", "offline", "device", "threads"}

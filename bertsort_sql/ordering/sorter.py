@@ -2,18 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from bertsort_sql.errors import DataError
 from bertsort_sql.ordering.cache import SortCache, digest
+from bertsort_sql.ordering.hints import hint_from_name
 from bertsort_sql.ordering.methods import Request, sort_labels
-from bertsort_sql.ordering.model_files import MULTILINGUAL_MODEL, find_model
-from bertsort_sql.ordering.result import Ordering, Verdict
+from bertsort_sql.ordering.model_files import DEFAULT_MODEL, MULTILINGUAL_MODEL, find_model
+from bertsort_sql.ordering.result import Ordering
 from bertsort_sql.ordering.settings import SortSettings
 from bertsort_sql.ordering.shipped import weights_digest
 from bertsort_sql.ordering.spelling import caseless_key, spelling_key, tidy
 
 # Raise this with any change that can alter a result, so that no cache keeps the old one.
 ALGORITHM_VERSION = 2
+_TRAINED_WITH_NAMES = {"default", "multilingual", DEFAULT_MODEL, MULTILINGUAL_MODEL}
 
 
 class Sorter:
@@ -50,27 +53,24 @@ class Sorter:
             Request(settings, find_model(one, settings.offline), tidy(hint or "") or None, subject)
             for one in settings.models
         ]
-        verdict = max((self._sort_once(labels, request) for request in requests), key=_merit)
+        ordering = max((self._sort_once(labels, request) for request in requests), key=_merit)
 
         ranks: dict[str, int | None] = {
-            value: rank for rank, group in enumerate(verdict.order) for value in groups[group]
+            value: rank for rank, group in enumerate(ordering.order) for value in groups[group]
         }
         ranks |= {value: None for value in distinct if value not in ranks}
-        return Ordering(
-            ranks,
-            verdict.method,
-            verdict.confidence,
-            verdict.is_ordinal,
-            verdict.score,
-            verdict.model,
-            verdict.model_revision,
-        )
+        return replace(ordering, ranks=ranks)
+
+    def hint_for(self, column_name: str) -> str | None:
+        """A head that never saw names beside mere lists takes any name as a sign of a scale."""
+        knows_names = set(self.settings.models) <= _TRAINED_WITH_NAMES
+        return hint_from_name(column_name) if knows_names else None
 
     def download(self, multilingual: bool = False) -> None:
         for model in [*self.settings.models, *([MULTILINGUAL_MODEL] if multilingual else [])]:
             find_model(model, offline=False).fetch(offline=False)
 
-    def _sort_once(self, labels: Sequence[str], request: Request) -> Verdict:
+    def _sort_once(self, labels: Sequence[str], request: Request) -> Ordering:
         settings = request.settings
         algorithm = [ALGORITHM_VERSION, weights_digest() if settings.method == "auto" else None]
         model = [request.files.name, request.files.revision, request.may_switch_model]
@@ -78,9 +78,9 @@ class Sorter:
         return self._cache.get_or_sort(key, lambda: sort_labels(labels, request))
 
 
-def _merit(verdict: Verdict) -> float:
+def _merit(ordering: Ordering) -> float:
     """The paper compares models by its score. Other methods' scores share no scale."""
-    return (verdict.score or 0.0) if verdict.method == "paper" else verdict.confidence
+    return (ordering.score or 0.0) if ordering.method == "paper" else ordering.confidence
 
 
 def _check_limits(distinct: Sequence[str], settings: SortSettings, subject: str) -> None:

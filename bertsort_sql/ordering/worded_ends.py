@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bertsort_sql.ordering.degree_words import lowness
-from bertsort_sql.ordering.judgement import Judgement
+from bertsort_sql.ordering.judgement import MeanLogits
 from bertsort_sql.ordering.order_search import likeliest_orders, probabilities, sigmoid
-from bertsort_sql.ordering.result import Verdict
+from bertsort_sql.ordering.result import Ordering, ranked
 from bertsort_sql.ordering.rules.reading import CLEAR, LIKELY
 
 _FILLS_A_PLACE = 4.0  # log odds that a word is a step, given that the numbers leave it a place
@@ -16,8 +16,8 @@ _NEGATED_END = 4.0  # log odds that the end with "not" or "bad" in it is the low
 
 
 def order_worded_ends(
-    judged: Judgement, texts: Sequence[str], numbers: Mapping[int, int]
-) -> Verdict | None:
+    judged: MeanLogits, texts: Sequence[str], numbers: Mapping[int, int]
+) -> Ordering | None:
     """`judged` covers the words alone, since a model reads them better without the numbers.
 
     None if fewer than two of the words are steps.
@@ -49,8 +49,8 @@ def order_worded_ends(
     is_provable = (
         (steps[0] != 2 or steps[-1] >= 9) and cues[best] > 0 and best == 0 and len(steps) > 2
     )
-    return Verdict(
-        order=[low, *sorted(places, key=places.__getitem__), high],
+    return Ordering(
+        ranks=ranked([low, *sorted(places, key=places.__getitem__), high]),
         method="model",
         confidence=float(chances[best]) * sure_of_steps * (CLEAR if is_provable else LIKELY),
         is_ordinal=True,

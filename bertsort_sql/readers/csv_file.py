@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.ordering.spelling import tidy
-from bertsort_sql.progress import warn
 from bertsort_sql.readers.csv_cells import is_gap, kind_of
+from bertsort_sql.support.progress import warn
 
 _DELIMITERS = ",;\t|"
 _SAMPLED_LINES = 200

@@ -77,8 +77,9 @@ def test_a_columns_name_is_its_hint_and_moves_no_stored_rank(lookup, monkeypatch
     lookup.connection.execute(
         "create table source as select unnest(?) as parcel_weight, parcel_weight as q17", [FIRST]
     )
-    lookup.fit_table(columns=["parcel_weight", "q17"])
-    assert hints == ["parcel weight", None]
+    lookup.fit_table(columns=["parcel_weight"], model="small")
+    lookup.fit_table(columns=["parcel_weight", "q17"], model="default", refit=True)
+    assert hints == [None, "parcel weight", None]
     stored = lookup.rows = [row.but(rank=-row.rank) for row in lookup.rows]
     lookup.fit_table(columns=["parcel_weight", "q17"])
     assert {(r.value, r.rank) for r in lookup.rows} == {(r.value, r.rank) for r in stored}

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bertsort_sql.engines.duckdb_values import observation_sql, read_observed
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.lookup import observation_sql, read_observed
 from bertsort_sql.lookup.observing import Scan
 
 

@@ -8,17 +8,17 @@ import pytest
 from bertsort_sql.ordering import Sorter, SortSettings
 from bertsort_sql.ordering.cache import SortCache
 from bertsort_sql.ordering.interruption import SortStopped, resume_sorting, stop_sorting
-from bertsort_sql.ordering.result import Verdict
+from bertsort_sql.ordering.result import Ordering, ranked
 
-VERDICT = Verdict([1, 0], "model", 0.75, True, -0.5, "a model", "a revision")
+VERDICT = Ordering(ranked([1, 0]), "model", 0.75, True, -0.5, "a model", "a revision")
 # Takes the set's lock, says so, and finishes its sort when it reads a line.
 OTHER_PROCESS = """
 from bertsort_sql.ordering.cache import SortCache
-from bertsort_sql.ordering.result import Verdict
+from bertsort_sql.ordering.result import Ordering, ranked
 def sort():
     print("sorting", flush=True)
     input()
-    return Verdict([0, 1], "theirs", 1.0, True)
+    return Ordering(ranked([0, 1]), "theirs", 1.0, True)
 SortCache(None).get_or_sort("key", sort)
 """
 

@@ -7,12 +7,8 @@ from contextlib import suppress
 
 import pytest
 
-from bertsort_sql.ordering.interruption import (
-    SortStopped,
-    listen_for_ctrl_c,
-    raise_if_stopped,
-    until_ctrl_c,
-)
+from bertsort_sql.integrations.ctrl_c import listen_for_ctrl_c, until_ctrl_c
+from bertsort_sql.ordering.interruption import SortStopped, raise_if_stopped
 
 
 def press_during_a_sort(handler):

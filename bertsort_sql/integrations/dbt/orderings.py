@@ -14,7 +14,7 @@ from bertsort_sql.lookup import FitRequest, TableFit, read_rows
 from bertsort_sql.lookup.request import find_name, overrides_from_table
 from bertsort_sql.lookup.sources import Sources
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.progress import warn
+from bertsort_sql.support.progress import warn
 
 
 def plan(settings: SortSettings, call_json: str, stored: str | None, overrides: str | None) -> str:
