@@ -28,7 +28,8 @@ def tiny_bert(tmp_path):
     """A complete masked model of another architecture, untrained."""
     folder = tmp_path / "tiny_bert"
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ",", ".", "a", "low", "mid", "high"]
-    transformers.BertTokenizer({word: i for i, word in enumerate(words)}).save_pretrained(folder)
+    (tmp_path / "vocab.txt").write_text("\n".join(words))
+    transformers.BertTokenizer(str(tmp_path / "vocab.txt")).save_pretrained(folder)
     sizes = {"hidden_size": 8, "intermediate_size": 8, "max_position_embeddings": 64}
     config = transformers.BertConfig(
         vocab_size=len(words), num_hidden_layers=1, num_attention_heads=1, **sizes
