@@ -23,16 +23,16 @@ lint: setup
 
 # Writes macros/generated from the Python that owns its facts.
 macros: setup
-	$(BIN)/python -m bertsort_sql.integrations.dbt.generated_macros macros/generated
+	$(BIN)/python -m bertsort_sql.dbt.generated_macros macros/generated
 
 # One torch thread a worker: more would fight over the cores.
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest -rfEs --numprocesses 2 --dist loadfile
 
-QUICK_TESTS := tests/test_architecture.py tests/export \
+QUICK_TESTS := tests/test_architecture.py tests/encoding \
 	$(addprefix tests/api/test_,functions.py bert_sort_encoder.py) \
 	$(addprefix tests/dictionary/test_,seen_rows.py scoring.py) \
-	tests/files/test_csv.py tests/on_duckdb/test_placement.py \
+	tests/files/test_csv.py tests/lookup/test_placement.py \
 	$(addprefix tests/ordering/test_,rules.py labels.py) tests/seed/test_seed_file.py
 
 # A part of each layer's tests, with neither dbt nor a language model, for use while editing.

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bertsort_sql.integrations.console import print_log
+from bertsort_sql.support.console import print_log
 
 # Finished measurements, so that a run can resume. Git ignores the folder.
 RESULTS = Path(__file__).parent / "results"

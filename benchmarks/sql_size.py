@@ -10,7 +10,7 @@ import duckdb
 
 from benchmarks.tables import print_table
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.engines.duckdb_rows import train_on_duckdb
+from bertsort_sql.sources.duckdb_rows import train_on_duckdb
 from tests.warehouses.engines import PROJECT, WITH_DBT, DuckDb, Engine, project_for
 
 COLUMNS = ["customer", "product", "shop"]

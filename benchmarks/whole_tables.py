@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.tables import print_table
-from bertsort_sql.integrations.seed_fit import SeedJob, fitted_rows
+from bertsort_sql.files.readers.table_file import open_table
+from bertsort_sql.files.seed_fit import SeedJob, fitted_rows
 from bertsort_sql.lookup.summary import ColumnSummary, by_scale, summarise
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.readers.table_file import open_table
 
 COUNTED = ["ordinal", "found", "wholly right", "wrong and sure", "false", "scales", "flags"]
 

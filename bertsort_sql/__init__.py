@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from bertsort_sql.api.bert_sort_encoder import BertSortEncoder
     from bertsort_sql.api.dictionary_encoder import DictionaryEncoder
     from bertsort_sql.api.sorting import categorical, rank, sort
+    from bertsort_sql.dbt.python_models import score_dictionary, train_dictionary
     from bertsort_sql.dictionary.embedding import DictionaryEmbedding
-    from bertsort_sql.integrations.dbt.python_models import score_dictionary, train_dictionary
 
 __version__ = "0.2.0"
 __all__ = [
@@ -35,7 +35,7 @@ _HOMES = {
     "DictionaryEncoder": "api.dictionary_encoder",
     "DictionaryEmbedding": "dictionary.embedding",
     **dict.fromkeys(["categorical", "rank", "sort"], "api.sorting"),
-    **dict.fromkeys(["score_dictionary", "train_dictionary"], "integrations.dbt.python_models"),
+    **dict.fromkeys(["score_dictionary", "train_dictionary"], "dbt.python_models"),
 }
 
 
@@ -54,9 +54,7 @@ def register(connection: Any, **settings: Any) -> None:
     """
     # Told by name, so that a DuckDB user needs no pyspark.
     is_spark = any(kind.__module__.startswith("pyspark.") for kind in type(connection).__mro__)
-    home = import_module(
-        "bertsort_sql.spark" if is_spark else "bertsort_sql.integrations.duckdb_functions"
-    )
+    home = import_module("bertsort_sql.spark" if is_spark else "bertsort_sql.sql.functions")
     home.register(connection, **settings)
 
 

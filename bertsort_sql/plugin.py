@@ -6,11 +6,11 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
+from bertsort_sql.dbt.context import before_each_cancel, invocation_id, log_warning
 from bertsort_sql.errors import SettingsError
-from bertsort_sql.integrations.dbt.context import before_each_cancel, invocation_id, log_warning
-from bertsort_sql.integrations.duckdb_functions import SqlFunctions
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.ordering.interruption import resume_sorting, stop_sorting
+from bertsort_sql.sql.functions import SqlFunctions
 
 
 class Plugin(BasePlugin):

@@ -4,8 +4,9 @@ import pytest
 from dbt_common.tests import enable_test_caching
 from hypothesis import settings
 
-from bertsort_sql.integrations.console import print_log
+from bertsort_sql.support.console import print_log
 from tests.dbt_project import DbtProject
+from tests.lookup.lookups import Lookup
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")
@@ -27,3 +28,8 @@ def sort_cache(tmp_path, monkeypatch):
 @pytest.fixture
 def project(tmp_path):
     return DbtProject(tmp_path / "shop")
+
+
+@pytest.fixture
+def lookup():
+    return Lookup()

@@ -9,9 +9,9 @@ import duckdb
 import pytest
 
 import bertsort_sql
+from bertsort_sql.dbt import context
+from bertsort_sql.dbt.generated_macros import generated_files
 from bertsort_sql.errors import VersionError
-from bertsort_sql.integrations.dbt import context
-from bertsort_sql.integrations.dbt.generated_macros import generated_files
 from tests.dbt_project import REPOSITORY
 
 PACKAGE = REPOSITORY / "bertsort_sql"
@@ -23,16 +23,19 @@ LAYERS = [
     {"tables"},
     {"lookup"},
     {"dictionary"},
-    {"engines"},
-    {"readers", "export"},
-    {"report", "writers"},
+    {"dialects"},
+    {"sources"},
+    {"encoding"},
+    {"files"},
+    {"review"},
     {"api"},
-    {"integrations"},
+    {"dbt"},
+    {"sql"},
     {"plugin", "spark"},
     {"cli"},
 ]
 HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}
-EDGES = {"integrations", "plugin", "spark", "cli"}
+EDGES = {"dbt", "sql", "plugin", "spark", "cli"}
 # The package's own __init__ offers the public names, and imports them late.
 MODULES = {
     str(path.relative_to(PACKAGE).with_suffix("")): ast.parse(path.read_text(encoding="utf-8"))
@@ -75,7 +78,7 @@ def test_each_layer_imports_only_those_below_it():
 
 def test_three_modules_import_dbt():
     """Its plugin class and its runner are public. All that is private is in `context`."""
-    expected = {"plugin", "integrations/dbt/context", "integrations/dbt/session"}
+    expected = {"plugin", "dbt/context", "dbt/session"}
     assert importers_of("dbt", "dbt_common") == expected
 
 

@@ -1,3 +1,3 @@
-from bertsort_sql.integrations.console import print_log
+from bertsort_sql.support.console import print_log
 
 print_log()

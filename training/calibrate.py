@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import product
 from statistics import fmean
 
-from bertsort_sql.ordering.heads.reader import MAX_VALUES_A_PASS, Calibration, Logits, Reader
-from bertsort_sql.ordering.judgement import Judge
-from bertsort_sql.ordering.order_search import likeliest_orders, probabilities
-from bertsort_sql.ordering.readable import readable
+from bertsort_sql.ordering.labels.readable import readable
+from bertsort_sql.ordering.model.heads.reader import MAX_VALUES_A_PASS, Calibration, Logits, Reader
+from bertsort_sql.ordering.model.judgement import Judge
+from bertsort_sql.ordering.model.order_search import likeliest_orders, probabilities
 from training.corpus import ValueSet
 
 _BEFORE_WEIGHTS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0, 1.2)

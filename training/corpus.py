@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).parent / "corpus"
-_ONE_TOPIC_IN = 10
+_ONE_TOPIC_IN = 25
 
 
 @dataclass(frozen=True)

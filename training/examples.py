@@ -1,15 +1,14 @@
 """Turns corpus sets into training examples, each time with other mess and in another order."""
 
 import random
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from torch import Tensor
-
-from bertsort_sql.ordering.clues import find_clues
-from bertsort_sql.ordering.heads.reader import MAX_VALUES_A_PASS
-from bertsort_sql.ordering.hints import hint_from_name
-from bertsort_sql.ordering.non_answers import find_non_answers
-from bertsort_sql.ordering.readable import readable
+from bertsort_sql.ordering.labels.clues import find_clues
+from bertsort_sql.ordering.labels.hints import hint_from_name
+from bertsort_sql.ordering.labels.non_answers import find_non_answers
+from bertsort_sql.ordering.labels.readable import readable
+from bertsort_sql.ordering.model.heads.reader import MAX_VALUES_A_PASS
 from training import mess
 from training.column_names import restyled, uninformative
 from training.corpus import ValueSet, read_non_answers
@@ -32,8 +31,6 @@ class Example:
     places: list[int]  # each text's place on the scale, or NON_ANSWER
     is_ordinal: bool
     hint: str | None
-    taught: Tensor | None = None  # a teacher's state of each text
-    is_labelled: bool = True  # if not, only the teacher knows the answer
 
 
 class ExampleMaker:
@@ -67,7 +64,7 @@ class ExampleMaker:
         return [values[i] for i in sorted(draw.sample(range(len(values)), size))]
 
     def _reworded(self, values: list[str], language: str) -> list[str]:
-        if any(letter.isdigit() for value in values for letter in value):
+        if _has_digits(values):
             return values  # a number that is cut short is another number
         for change, chance in _ENGLISH_MESS if language == "en" else _FOREIGN_MESS:
             if self._random.random() < chance:
@@ -78,19 +75,30 @@ class ExampleMaker:
     def _some_non_answers(self, source: ValueSet) -> list[str]:
         draw = self._random
         if source.non_answers and draw.random() < 0.85:
-            return list(source.non_answers[:2])
-        count = draw.choices((0, 1, 2), weights=(85, 11, 4))[0]
+            own = source.non_answers[:3]
+            return [text for text in own if not find_non_answers([text]) or draw.random() < 0.2]
+        count = draw.choices((0, 1, 2), weights=(91, 7, 2))[0]
         return list(dict.fromkeys(draw.sample(self._non_answers[source.language], count)))
 
     def _hint(self, source: ValueSet) -> str | None:
         """Both kinds of set get useless names equally often, so that a name proves nothing."""
         draw = self._random
-        if source.hint and (source.needs_hint or draw.random() < 0.45):
+        if source.hint and (source.needs_hint or draw.random() < 0.35):
             name = restyled(source.hint, draw, keep_legible=source.needs_hint)
             return hint_from_name(name) or (source.hint if source.needs_hint else None)
-        return hint_from_name(uninformative(draw)) if draw.random() < 0.25 else None
+        return hint_from_name(uninformative(draw)) if draw.random() < 0.15 else None
 
 
-def reaches_the_model(source: ValueSet) -> bool:
-    reading = find_clues(source.values).reading
-    return not (reading and reading.settles(len(source.values)))
+def as_a_head_gets_it(source: ValueSet) -> ValueSet | None:
+    """Without its numbering. None if a rule orders it, so that no head is asked."""
+    if not _has_digits(source.values):
+        return source  # rules order few of these, and asking them takes minutes
+    clues = find_clues(source.values)
+    if clues.reading and clues.reading.settles(len(source.values)):
+        return None
+    are_distinct = len(set(clues.words)) == len(clues.words)
+    return replace(source, values=tuple(clues.words)) if are_distinct else source
+
+
+def _has_digits(values: Sequence[str]) -> bool:
+    return any(letter.isdigit() for value in values for letter in value)

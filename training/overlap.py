@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from benchmarks.ordering.scales import read_scales
-from bertsort_sql.ordering.readable import readable
+from bertsort_sql.ordering.labels.readable import readable
 from training.corpus import read_sets
 
 Overlap = Literal["equal to", "contained in"]

@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 
 from benchmarks.bert_sort_paper.data import PaperData
 from bertsort_sql import BertSortEncoder
-from bertsort_sql.ordering.readable import readable
+from bertsort_sql.ordering.labels.readable import readable
 
 ENCODINGS = ["raw", "embedding with PCA", "alphabetical", "ours", "authors"]
 _SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"

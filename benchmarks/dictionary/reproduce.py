@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from benchmarks.dictionary.harness import Results, argument_parser
 from benchmarks.dictionary.tables import Table
 from benchmarks.tables import print_table
+from bertsort_sql.dialects import DUCKDB
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.engines import DUCKDB
-from bertsort_sql.engines.duckdb_rows import train_on_duckdb
+from bertsort_sql.sources.duckdb_rows import train_on_duckdb
 
 # The trainer validates on fold 0, so four folds give the paper's split of three to one.
 FOLDS = 4

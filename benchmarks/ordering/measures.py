@@ -6,7 +6,7 @@ from statistics import fmean
 
 from benchmarks.ordering.answers import Answer
 from benchmarks.ordering.scales import Scale
-from bertsort_sql.ordering.rules.codes import read_standard_codes
+from bertsort_sql.ordering.rules.codes.rule import read_standard_codes
 from training.overlap import corpus_wordings, overlap
 
 Measure = Callable[[Sequence[Answer]], str | None]

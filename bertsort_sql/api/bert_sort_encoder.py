@@ -11,27 +11,27 @@ import numpy as np
 import pyarrow as pa
 from sklearn.utils.validation import check_is_fitted
 
-from bertsort_sql.api.codes import UNKNOWN, Codes
 from bertsort_sql.api.declared_order import doubt_the_alphabet
 from bertsort_sql.api.encoder import TableEncoder, listed, stored_table
 from bertsort_sql.api.frames import Frame, Output
 from bertsort_sql.api.lookup_request import request_for
 from bertsort_sql.api.progress_bar import progress_bar
-from bertsort_sql.api.values import Distinct, sql_type_of, value_type
-from bertsort_sql.errors import DataError, SettingsError, explaining_refit
-from bertsort_sql.export.encodings import (
+from bertsort_sql.encoding.fitted import (
     Encoding,
     OrdinalOptions,
     ranked_columns,
     read_encodings,
     without_ranks,
 )
+from bertsort_sql.encoding.python.codes import UNKNOWN, Codes
+from bertsort_sql.errors import DataError, SettingsError, explaining_refit
 from bertsort_sql.lookup import LookupRow, Observed, TableFit, read_rows
 from bertsort_sql.lookup.request import find_name
 from bertsort_sql.lookup.summary import by_scale, summarise
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.ordering.second_opinion import ADVICE
-from bertsort_sql.report.notebook import orderings_html
+from bertsort_sql.ordering.chat.second_opinion import ADVICE
+from bertsort_sql.review.notebook import orderings_html
+from bertsort_sql.sources.arrow_values import Distinct, sql_type_of, value_type
 from bertsort_sql.support.progress import python_warnings, warn
 from bertsort_sql.tables.arrow import typed_table
 from bertsort_sql.tables.lookup import SQL_TYPES, as_arrow

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bertsort_sql.api.frames import Frame
-from bertsort_sql.api.values import decoded, sql_type_of
-from bertsort_sql.dictionary.repeats import first_copies
+from bertsort_sql.dictionary.rows.repeats import first_copies
+from bertsort_sql.sources.arrow_values import decoded, sql_type_of
 from bertsort_sql.support.progress import report, warn
 
 _MANY_ROWS = 0.1  # as a share

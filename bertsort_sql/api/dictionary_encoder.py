@@ -9,19 +9,19 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 
-from bertsort_sql.api.codes import Codes, code_table
 from bertsort_sql.api.encoder import TableEncoder, stored_table
 from bertsort_sql.api.frames import Frame
 from bertsort_sql.api.id_batches import FittedIds
-from bertsort_sql.api.joint_codes import JointCodes
 from bertsort_sql.api.progress_bar import progress_bar
 from bertsort_sql.api.training_table import BesideX, TrainingTable, details_of
-from bertsort_sql.dictionary.storing import StoredWeights
-from bertsort_sql.engines.duckdb_rows import train_on_duckdb
+from bertsort_sql.dictionary.store.reading import StoredWeights
+from bertsort_sql.encoding.fitted import Encoding
+from bertsort_sql.encoding.python.codes import Codes, code_table
+from bertsort_sql.encoding.python.joint_codes import JointCodes
+from bertsort_sql.encoding.sql.features import check_features, read_features
 from bertsort_sql.errors import DataError, explaining_refit
-from bertsort_sql.export.encodings import Encoding
-from bertsort_sql.export.features import check_features, read_features
-from bertsort_sql.report.notebook import weights_html
+from bertsort_sql.review.notebook import weights_html
+from bertsort_sql.sources.duckdb_rows import train_on_duckdb
 from bertsort_sql.support.progress import python_warnings
 from bertsort_sql.support.scratch import Scratch
 from bertsort_sql.tables.arrow import typed_table

@@ -15,12 +15,12 @@ import pyarrow.parquet as pq
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from bertsort_sql.api.codes import Codes
 from bertsort_sql.api.frames import Frame, Output
+from bertsort_sql.encoding.fitted import Encoding
+from bertsort_sql.encoding.python.codes import Codes
+from bertsort_sql.encoding.sql.dialect import SqlDialect
+from bertsort_sql.encoding.sql.query import encoding_query
 from bertsort_sql.errors import DataError, SettingsError, VersionError, did_you_mean
-from bertsort_sql.export.dialect import SqlDialect
-from bertsort_sql.export.encodings import Encoding
-from bertsort_sql.export.query import encoding_query
 from bertsort_sql.lookup.request import find_name
 from bertsort_sql.support.progress import python_warnings
 from bertsort_sql.tables.lookup import as_arrow

@@ -12,9 +12,9 @@ import pandas as pd
 import pyarrow as pa
 from sklearn.utils import check_array
 
-from bertsort_sql.api.values import as_arrow
 from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 from bertsort_sql.lookup.request import find_name
+from bertsort_sql.sources.arrow_values import as_arrow
 
 # A column of a result: its name, and the input's column at a position or new values.
 # Among new numbers, NaN is a missing value.

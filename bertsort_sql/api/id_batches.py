@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bertsort_sql.api.codes import MISSING, UNKNOWN
-from bertsort_sql.export.encodings import Encoding
+from bertsort_sql.encoding.fitted import Encoding
+from bertsort_sql.encoding.python.codes import MISSING, UNKNOWN
 from bertsort_sql.support.progress import warn
 from bertsort_sql.tables.unseen_ids import unseen_ids_warning
 

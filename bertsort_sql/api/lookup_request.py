@@ -7,10 +7,10 @@ from typing import Any
 
 from bertsort_sql.api.encoder import listed
 from bertsort_sql.api.frames import Frame
-from bertsort_sql.api.values import has_declared_order
 from bertsort_sql.errors import SettingsError
 from bertsort_sql.lookup import FitRequest, LookupRow
 from bertsort_sql.ordering import SortSettings
+from bertsort_sql.sources.arrow_values import has_declared_order
 from bertsort_sql.support.progress import warn
 from bertsort_sql.tables.overrides import read_overrides
 

@@ -7,19 +7,19 @@ import numpy as np
 import pyarrow as pa
 from sqlglot import exp
 
-from bertsort_sql.api.codes import Codes
 from bertsort_sql.api.id_batches import FittedIds
-from bertsort_sql.api.values import as_arrow
-from bertsort_sql.dictionary.columns import Columns, matrix, refuse_infinite
-from bertsort_sql.dictionary.fit import scorer
-from bertsort_sql.dictionary.model import Model
-from bertsort_sql.dictionary.rows import CHUNK_ROWS, Chunk
-from bertsort_sql.dictionary.storing import StoredWeights
+from bertsort_sql.dictionary.learn.fit import scorer
+from bertsort_sql.dictionary.learn.model import Model
+from bertsort_sql.dictionary.rows.batches import CHUNK_ROWS, Chunk
+from bertsort_sql.dictionary.rows.columns import Columns, matrix, refuse_infinite
+from bertsort_sql.dictionary.store.reading import StoredWeights
+from bertsort_sql.encoding.fitted import Encoding
+from bertsort_sql.encoding.python.codes import Codes
+from bertsort_sql.encoding.sql.dialect import SqlDialect
+from bertsort_sql.encoding.sql.features import read_features
+from bertsort_sql.encoding.sql.query import encoding_query, levels_table
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.export.dialect import SqlDialect
-from bertsort_sql.export.encodings import Encoding
-from bertsort_sql.export.features import read_features
-from bertsort_sql.export.query import encoding_query, levels_table
+from bertsort_sql.sources.arrow_values import as_arrow
 from bertsort_sql.support.progress import Ticker
 from bertsort_sql.support.scratch import Scratch, unique_name
 from bertsort_sql.support.sql_text import identifier, literal

@@ -12,11 +12,11 @@ import pyarrow as pa
 
 from bertsort_sql.api.declared_order import as_declared
 from bertsort_sql.api.frames import Frame
-from bertsort_sql.api.values import Distinct, as_arrow, has_declared_order
 from bertsort_sql.errors import DataError
 from bertsort_sql.lookup.labels import labels_of
 from bertsort_sql.ordering import Ordering, Sorter, SortSettings
-from bertsort_sql.ordering.second_opinion import ADVICE
+from bertsort_sql.ordering.chat.second_opinion import ADVICE
+from bertsort_sql.sources.arrow_values import Distinct, as_arrow, has_declared_order
 from bertsort_sql.support.progress import python_warnings, warn
 
 

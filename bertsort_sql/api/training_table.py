@@ -11,17 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bertsort_sql.api import column_clues as clues
-from bertsort_sql.api.codes import refuse_rounded_ids
 from bertsort_sql.api.encoder import listed
 from bertsort_sql.api.frames import Frame
-from bertsort_sql.api.values import as_arrow, decoded
-from bertsort_sql.dictionary.clock import time_number
-from bertsort_sql.dictionary.id_weights import SHRINKAGES
+from bertsort_sql.dialects import DUCKDB
+from bertsort_sql.dictionary.learn.id_weights import SHRINKAGES
+from bertsort_sql.dictionary.rows.source import bad_condition
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary.source import bad_condition
-from bertsort_sql.dictionary.spans import EARLIEST, Span, folds_of
-from bertsort_sql.engines import DUCKDB
+from bertsort_sql.dictionary.time.clock import time_number
+from bertsort_sql.dictionary.time.spans import EARLIEST, Span, folds_of
+from bertsort_sql.encoding.python.codes import refuse_rounded_ids
 from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.sources.arrow_values import as_arrow, decoded
 from bertsort_sql.support.progress import warn
 from bertsort_sql.support.sql_text import identifier
 

@@ -1,11 +1,11 @@
 """What would code the columns that a search passed over."""
 
 from bertsort_sql.cli.terminal import counted, shown
+from bertsort_sql.files.readers.base import TableFile
 from bertsort_sql.lookup.search import LOOKS_NOMINAL, search_limits
 from bertsort_sql.lookup.summary import ColumnSummary
 from bertsort_sql.lookup.two_valued import order_two_values
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.readers.base import TableFile
 
 
 def two_valued_advice(

@@ -17,7 +17,7 @@ from bertsort_sql.cli.scan import scan
 from bertsort_sql.cli.sort import download, sort
 from bertsort_sql.cli.train import train
 from bertsort_sql.errors import BertsortError
-from bertsort_sql.integrations.console import print_log
+from bertsort_sql.support.console import print_log
 from bertsort_sql.support.progress import LOGGER
 
 app = typer.Typer(

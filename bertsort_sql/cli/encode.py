@@ -16,10 +16,10 @@ from bertsort_sql.cli.terminal import (
     shown,
 )
 from bertsort_sql.errors import SettingsError, explaining_refit
-from bertsort_sql.integrations.seed_fit import SeedJob
+from bertsort_sql.files.readers.options import ReadOptions
+from bertsort_sql.files.seed_fit import SeedJob
 from bertsort_sql.lookup.summary import summarise
 from bertsort_sql.lookup.tick_boxes import TICKS_SEVERAL
-from bertsort_sql.readers.options import ReadOptions
 from bertsort_sql.support.files import replacing
 
 
@@ -64,10 +64,10 @@ def encode(
 ) -> None:
     """Copy a file, and add a column of codes for each ordinal column."""
     # These are slow to import.
-    from bertsort_sql.integrations.file_columns import ranked_columns, ticked_columns
-    from bertsort_sql.integrations.file_encoding import fit_file, write_encoded
-    from bertsort_sql.readers.table_file import open_table
-    from bertsort_sql.writers import copy_for
+    from bertsort_sql.files.encode import fit_file, write_encoded
+    from bertsort_sql.files.encoded_columns import ranked_columns, ticked_columns
+    from bertsort_sql.files.readers.table_file import open_table
+    from bertsort_sql.files.writers import copy_for
 
     settings = o.sort_settings(
         method, model, offline, max_values, max_value_length, chat_url, chat_model
@@ -85,8 +85,8 @@ def encode(
     copy = copy_for(output)
     _check_files(file, output, seed, review, overrides)
     if review:
-        from bertsort_sql.report.counts import columns_to_count, count_in_file
-        from bertsort_sql.report.page import check_output, write_review
+        from bertsort_sql.review.counts import columns_to_count, count_in_file
+        from bertsort_sql.review.page import check_output, write_review
 
         check_output(review)
     source = open_table(file, ReadOptions(table, delimiter, encoding, header_line, header_rows))

@@ -45,8 +45,8 @@ def export(
     """Write a fitted encoding as one standalone query, in any SQL dialect."""
     # These are slow to import.
     from bertsort_sql.cli.export_files import as_dbt_reference, read_fit, write_cases, write_export
-    from bertsort_sql.export.dialect import SqlDialect
-    from bertsort_sql.export.encodings import OrdinalOptions
+    from bertsort_sql.encoding.fitted import OrdinalOptions
+    from bertsort_sql.encoding.sql.dialect import SqlDialect
 
     sql_dialect = SqlDialect(dialect)
     ordinal = OrdinalOptions(scale, null_code, unknown_code, non_answer_code)

@@ -7,13 +7,18 @@ from pathlib import Path
 
 import duckdb
 
+from bertsort_sql.encoding.fitted import Encoding, OrdinalOptions
+from bertsort_sql.encoding.sql.case import case_expressions
+from bertsort_sql.encoding.sql.dialect import JINJA, SqlDialect
+from bertsort_sql.encoding.sql.features import read_features
+from bertsort_sql.encoding.sql.query import (
+    count_codes,
+    encoding_query,
+    parquet_in_place,
+    write_levels,
+)
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.export.case import case_expressions
-from bertsort_sql.export.dialect import JINJA, SqlDialect
-from bertsort_sql.export.encodings import Encoding, OrdinalOptions
-from bertsort_sql.export.features import read_features
-from bertsort_sql.export.query import count_codes, encoding_query, parquet_in_place, write_levels
-from bertsort_sql.readers.database import find_table, list_tables, reading
+from bertsort_sql.files.readers.database import find_table, list_tables, reading
 from bertsort_sql.support.files import exact_glob, replacing
 from bertsort_sql.support.progress import warn
 from bertsort_sql.support.sql_text import literal

@@ -7,12 +7,12 @@ import typer
 
 from bertsort_sql.cli import options as o
 from bertsort_sql.cli.terminal import order_of, scales_of, shown
+from bertsort_sql.dbt.seed_fit import fit_through_dbt
+from bertsort_sql.dbt.session import DbtOptions
 from bertsort_sql.errors import SettingsError, explaining_refit
-from bertsort_sql.integrations.dbt.seed_fit import fit_through_dbt
-from bertsort_sql.integrations.dbt.session import DbtOptions
-from bertsort_sql.integrations.seed_fit import SeedChange, SeedJob, fit_seed_on_file
+from bertsort_sql.files.readers.options import ReadOptions
+from bertsort_sql.files.seed_fit import SeedChange, SeedJob, fit_seed_on_file
 from bertsort_sql.lookup.summary import summarise
-from bertsort_sql.readers.options import ReadOptions
 
 
 def fit(

@@ -8,13 +8,13 @@ import typer
 
 from bertsort_sql.cli import options as o
 from bertsort_sql.cli.terminal import shown
+from bertsort_sql.dbt.session import DbtOptions
 from bertsort_sql.errors import SettingsError
-from bertsort_sql.integrations.dbt.session import DbtOptions
+from bertsort_sql.files.readers.options import ReadOptions
 from bertsort_sql.lookup.request import find_name
-from bertsort_sql.readers.options import ReadOptions
 
 if TYPE_CHECKING:
-    from bertsort_sql.integrations.dbt.starter.run import Started
+    from bertsort_sql.dbt.init.run import Started
 
 
 def init(
@@ -52,7 +52,7 @@ def init(
     chat_model: o.ChatModel = None,
 ) -> None:
     """Write the dbt models, YAML and tests that encode a whole table. No file is overwritten."""
-    from bertsort_sql.integrations.dbt.starter.run import InitJob, start  # slow to import
+    from bertsort_sql.dbt.init.run import InitJob, start  # slow to import
 
     settings = o.sort_settings(
         method, model, offline, max_values, max_value_length, chat_url, chat_model

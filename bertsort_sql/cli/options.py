@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bertsort_sql.errors import SettingsError
+from bertsort_sql.files.readers.options import ReadOptions
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.readers.options import ReadOptions
 
 if TYPE_CHECKING:
-    from bertsort_sql.readers.base import TableFile
+    from bertsort_sql.files.readers.base import TableFile
 
 File = Annotated[
     Path, typer.Argument(help="A CSV, xlsx, Parquet, SPSS, Stata, SAS or DuckDB file.")
@@ -115,7 +115,7 @@ def fit_arguments(
 
 def open_if_file(source: str, options: ReadOptions) -> "TableFile | None":
     """None if `source` names a table of the dbt project."""
-    from bertsort_sql.readers.table_file import open_table  # slow to import
+    from bertsort_sql.files.readers.table_file import open_table  # slow to import
 
     path = Path(source)
     if path.is_file() or len(path.parts) > 1 or path.suffix.lower() in _FILE_ENDINGS:

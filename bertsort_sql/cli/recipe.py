@@ -7,13 +7,13 @@ from typing import Any
 
 import yaml
 
+from bertsort_sql.dbt.init.names import model_name
+from bertsort_sql.dbt.init.seed_copy import seed_properties, types_as_it_stands
 from bertsort_sql.errors import DataError
-from bertsort_sql.integrations.dbt.starter.names import model_name
-from bertsort_sql.integrations.dbt.starter.seed_copy import seed_properties, types_as_it_stands
+from bertsort_sql.files.readers.base import TableFile
+from bertsort_sql.files.readers.csv_file import CsvFile
+from bertsort_sql.files.readers.typed_file import DatabaseTable, ParquetFile
 from bertsort_sql.lookup.summary import ColumnSummary
-from bertsort_sql.readers.base import TableFile
-from bertsort_sql.readers.csv_file import CsvFile
-from bertsort_sql.readers.typed_file import DatabaseTable, ParquetFile
 
 _OTHER_WAYS = (
     "To add the codes to a copy of the file, use `bertsort-sql encode`. To have dbt models "

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bertsort_sql.cli import options as o
-from bertsort_sql.readers.options import ReadOptions
+from bertsort_sql.files.readers.options import ReadOptions
 
 
 def report(
@@ -31,9 +31,9 @@ def report(
 ) -> None:
     """Write a page on which to review each order, and see each weights table."""
     # These are slow to import.
-    from bertsort_sql.readers.table_file import open_table
-    from bertsort_sql.report.counts import count_in_file
-    from bertsort_sql.report.page import write_report
+    from bertsort_sql.files.readers.table_file import open_table
+    from bertsort_sql.review.counts import count_in_file
+    from bertsort_sql.review.page import write_report
 
     options = ReadOptions(table, delimiter, encoding, header_line, header_rows)
     count = partial(count_in_file, open_table(data, options)) if data else None

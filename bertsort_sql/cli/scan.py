@@ -9,9 +9,9 @@ import typer
 from bertsort_sql.cli import options as o
 from bertsort_sql.cli.advice import two_valued_advice
 from bertsort_sql.cli.terminal import describe_near_misses, describe_scales, scales_of, shown
-from bertsort_sql.integrations.seed_fit import SeedJob, fitted_rows
+from bertsort_sql.files.readers.options import ReadOptions
+from bertsort_sql.files.seed_fit import SeedJob, fitted_rows
 from bertsort_sql.lookup.summary import ColumnSummary, summarise
-from bertsort_sql.readers.options import ReadOptions
 
 
 def scan(
@@ -36,7 +36,7 @@ def scan(
     chat_model: o.ChatModel = None,
 ) -> None:
     """Find a table's scales, and print the dbt models that encode them."""
-    from bertsort_sql.readers.table_file import open_table  # slow to import
+    from bertsort_sql.files.readers.table_file import open_table  # slow to import
 
     settings = o.sort_settings(
         method, model, offline, max_values, max_value_length, chat_url, chat_model

@@ -78,13 +78,11 @@ def _piped_values(max_values: int) -> set[str]:
 
 def download(
     model: Model = None,
+    method: Method = None,
     multilingual: Annotated[
-        bool, typer.Option("--multilingual", help="Also the model for other languages.")
+        bool, typer.Option("--multilingual", help="Also the model named multilingual.")
     ] = False,
-    method: Annotated[
-        str | None, typer.Option(help="auto fetches only what that method needs on a CPU.")
-    ] = None,
 ) -> None:
-    """Fetch the language models now, so that later runs need no network."""
-    Sorter(sort_settings(method, model)).download(multilingual, only_for_auto=method == "auto")
+    """Fetch a method's language model now, so that later runs need no network."""
+    Sorter(sort_settings(method, model)).download(*["multilingual"] * multilingual)
     print("The models are on this machine. Set `offline` to keep later runs off the network.")

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from bertsort_sql.cli.options import HOW_TO_REFIT, DbtName, DbtVars, ProfilesDir, ProjectDir
+from bertsort_sql.dbt.session import DbtOptions
 from bertsort_sql.errors import explaining_refit
-from bertsort_sql.integrations.dbt.session import DbtOptions
 
 
 def train(
@@ -23,7 +23,7 @@ def train(
     dbt_vars: DbtVars = None,
 ) -> None:
     """Learn a weight for each ID from a warehouse's rows, and store the weights table there."""
-    from bertsort_sql.integrations.dbt.training import train_through_dbt  # slow to import
+    from bertsort_sql.dbt.training import train_through_dbt  # slow to import
 
     dbt_options = DbtOptions(project_dir, profiles_dir, profile, target, dbt_vars)
     with explaining_refit(HOW_TO_REFIT):

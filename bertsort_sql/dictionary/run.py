@@ -7,27 +7,27 @@ from typing import NamedTuple
 
 import duckdb
 
-from bertsort_sql.dictionary.arrivals import check_arrivals, check_groups
-from bertsort_sql.dictionary.bursts import warn_of_bursts
-from bertsort_sql.dictionary.crosses import Cross
-from bertsort_sql.dictionary.details import Details
-from bertsort_sql.dictionary.features import Features
-from bertsort_sql.dictionary.fit import fit
-from bertsort_sql.dictionary.id_weights import IdWeights
-from bertsort_sql.dictionary.memory import check_memory
-from bertsort_sql.dictionary.model import Metric, Model
-from bertsort_sql.dictionary.numbering import Numbering
-from bertsort_sql.dictionary.seen_rows import SeenRows
+from bertsort_sql.dictionary.learn.crosses import Cross
+from bertsort_sql.dictionary.learn.fit import fit
+from bertsort_sql.dictionary.learn.id_weights import IdWeights
+from bertsort_sql.dictionary.learn.model import Metric, Model
+from bertsort_sql.dictionary.learn.vectors import SIZES
+from bertsort_sql.dictionary.rows.bursts import warn_of_bursts
+from bertsort_sql.dictionary.rows.memory import check_memory
+from bertsort_sql.dictionary.rows.numbering import Numbering
+from bertsort_sql.dictionary.rows.side_features import Features
+from bertsort_sql.dictionary.rows.source import OpenSource
+from bertsort_sql.dictionary.rows.training_rows import Census, TrainingRows
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.dictionary.source import OpenSource
-from bertsort_sql.dictionary.storing import (
+from bertsort_sql.dictionary.store.details import Details
+from bertsort_sql.dictionary.store.reading import (
     StoredWeights,
     earlier_name_holders,
 )
-from bertsort_sql.dictionary.timing import advance_time
-from bertsort_sql.dictionary.training_rows import Census, TrainingRows
-from bertsort_sql.dictionary.vectors import SIZES
-from bertsort_sql.dictionary.writing import WeightsWriter
+from bertsort_sql.dictionary.store.seen_rows import SeenRows
+from bertsort_sql.dictionary.store.writing import WeightsWriter
+from bertsort_sql.dictionary.time.arrivals import check_arrivals, check_groups
+from bertsort_sql.dictionary.time.timing import advance_time
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.support.progress import report, warn
 from bertsort_sql.support.scratch import Scratch

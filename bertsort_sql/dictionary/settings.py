@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from bertsort_sql.dictionary.clock import seconds_in
+from bertsort_sql.dictionary.time.clock import seconds_in
 from bertsort_sql.support.strict_settings import StrictSettings
 
 Name = Annotated[str, Field(min_length=1)]

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 
-from bertsort_sql.ordering.spelling import tidy
+from bertsort_sql.ordering.labels.spelling import tidy
 
 
 def labels_of(

@@ -10,8 +10,8 @@ from bertsort_sql.lookup.request import Instructions
 from bertsort_sql.lookup.same_value import typed_key, value_key
 from bertsort_sql.lookup.two_valued import order_two_values
 from bertsort_sql.ordering import Occasion, Ordering, Sorter, caseless_key, spelling_key
-from bertsort_sql.ordering.non_answers import find_non_answers
-from bertsort_sql.ordering.spelling import tidy
+from bertsort_sql.ordering.labels.non_answers import find_non_answers
+from bertsort_sql.ordering.labels.spelling import tidy
 from bertsort_sql.tables.lookup import ENUM
 
 _DISPUTED = 0.5  # the confidence of a file's order that a sure sort contradicts

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from bertsort_sql.ordering import Ordering, spelling_key
-from bertsort_sql.ordering.non_answers import find_non_answers
+from bertsort_sql.ordering.labels.non_answers import find_non_answers
 from bertsort_sql.tables.lookup import TWO_VALUED
 
 _NO_AND_YES = {

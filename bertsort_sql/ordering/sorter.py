@@ -6,20 +6,19 @@ from dataclasses import replace
 
 from bertsort_sql.errors import DataError
 from bertsort_sql.ordering.cache import SortCache, digest
-from bertsort_sql.ordering.heads import fetch_for_cpu
-from bertsort_sql.ordering.hints import hint_from_name
+from bertsort_sql.ordering.chat.second_opinion import Occasion, SecondOpinion
+from bertsort_sql.ordering.labels.hints import hint_from_name
+from bertsort_sql.ordering.labels.spelling import caseless_key, spelling_key, tidy
 from bertsort_sql.ordering.methods import Request, sort_labels
-from bertsort_sql.ordering.model_files import find_model
+from bertsort_sql.ordering.model.files import find_model
+from bertsort_sql.ordering.model.presets import find_preset, weights_digest
 from bertsort_sql.ordering.parallel import Result, cores_to_use, in_parallel
-from bertsort_sql.ordering.presets import MULTILINGUAL, find_preset, weights_digest
 from bertsort_sql.ordering.result import Ordering
-from bertsort_sql.ordering.second_opinion import Occasion, SecondOpinion
 from bertsort_sql.ordering.settings import SortSettings
-from bertsort_sql.ordering.spelling import caseless_key, spelling_key, tidy
 from bertsort_sql.support.progress import advance
 
 # Raise this with any change that can alter a result, so that no cache keeps the old one.
-ALGORITHM_VERSION = 6
+ALGORITHM_VERSION = 7
 
 
 class Sorter:
@@ -56,7 +55,7 @@ class Sorter:
         labels = [min(map(tidy, group)) for group in groups]
         hint = tidy(hint or "") or None
         requests = [
-            Request(settings, find_model(one, settings.offline), hint, subject)
+            Request(settings, find_model(one, settings.method, settings.offline), hint, subject)
             for one in settings.models
         ]
         ordering = max((self._sort_once(labels, request) for request in requests), key=_merit)
@@ -85,22 +84,17 @@ class Sorter:
         """Only the presets were trained on names, many of which say nothing."""
         return hint_from_name(column_name) if self._has_only_presets() else None
 
-    def download(self, multilingual: bool = False, only_for_auto: bool = False) -> None:
-        """Whole models serve every method and device. 'auto' on a CPU may need less."""
-        for model in [*self.settings.models, *([MULTILINGUAL.name] if multilingual else [])]:
-            files = find_model(model, offline=False)
-            if only_for_auto and files.preset:
-                fetch_for_cpu(files.preset, offline=False)
-            else:
-                files.fetch(offline=False)
+    def download(self, *more_models: str) -> None:
+        for model in [*self.settings.models, *more_models]:
+            find_model(model, self.settings.method, offline=False).fetch(offline=False)
 
     def _has_only_presets(self) -> bool:
-        return all(map(find_preset, self.settings.models))
+        return all(find_preset(model, "auto") for model in self.settings.models)
 
     def _sort_once(self, labels: Sequence[str], request: Request) -> Ordering:
         settings = request.settings
         algorithm = [ALGORITHM_VERSION, weights_digest() if settings.method == "auto" else None]
-        model = [request.files.name, request.files.revision, request.may_switch_model]
+        model = [request.files.name, request.files.revision]
         key = digest([labels, request.hint, settings.deciding_the_result(), model, algorithm])
         return self._cache.get_or_sort(key, lambda: sort_labels(labels, request))
 

@@ -8,10 +8,10 @@ from pyspark.sql import DataFrame
 
 from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.engines.embedded_duckdb import connect
-from bertsort_sql.engines.spark_rows import SparkSource
 from bertsort_sql.errors import SettingsError, explaining_refit
-from bertsort_sql.integrations.console import print_log
+from bertsort_sql.sources.embedded_duckdb import connect
+from bertsort_sql.sources.spark_rows import SparkSource
+from bertsort_sql.support.console import print_log
 from bertsort_sql.support.progress import python_warnings
 from bertsort_sql.tables.weights import SCHEMA
 

@@ -9,10 +9,10 @@ import pyarrow as pa
 from pyspark.sql import SparkSession
 from pyspark.sql.functions import arrow_udf
 
-from bertsort_sql.engines.embedded_duckdb import connect, select
 from bertsort_sql.errors import SettingsError
-from bertsort_sql.integrations import duckdb_functions
 from bertsort_sql.ordering import SortSettings
+from bertsort_sql.sources.embedded_duckdb import connect, select
+from bertsort_sql.sql import functions as duckdb_functions
 
 _RANK = "struct<value: string, rank: double, method: string, confidence: double, score: double>"
 _RESULTS = {

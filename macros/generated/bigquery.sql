@@ -1,4 +1,4 @@
-{#- Written by `make macros`, from bertsort_sql/engines/bigquery.py. Edit that. -#}
+{#- Written by `make macros`, from bertsort_sql/dialects/bigquery.py. Edit that. -#}
 
 {% macro bigquery__sql_type(type) -%}
     {{ return({'BLOB': 'bytes', 'DOUBLE[]': 'array<float64>', 'BIGINT[]': 'array<int64>', 'TIMESTAMP WITH TIME ZONE': 'timestamp', 'VARCHAR': 'string', 'UUID': 'string', 'FLOAT': 'float64', 'DOUBLE': 'float64', 'INTEGER': 'int64', 'BIGINT': 'int64', 'UTINYINT': 'int64', 'USMALLINT': 'int64', 'UINTEGER': 'int64', 'UBIGINT': 'bignumeric', 'HUGEINT': 'bignumeric', 'DECIMAL': 'bignumeric', 'TIMESTAMP': 'datetime', 'TIMESTAMP_S': 'datetime', 'TIMESTAMP_MS': 'datetime', 'TIMESTAMP_NS': 'datetime'}.get(type.split('(')[0], type)) }}

@@ -1,4 +1,4 @@
-{#- Written by `make macros`, from bertsort_sql/engines/clickhouse.py. Edit that. -#}
+{#- Written by `make macros`, from bertsort_sql/dialects/clickhouse.py. Edit that. -#}
 
 {% macro clickhouse__sql_type(type) -%}
     {{ return({'DOUBLE[]': 'Array(Float64)', 'BIGINT[]': 'Array(Int64)', 'DATE': 'Nullable(Date32)', 'TIMESTAMP WITH TIME ZONE': "Nullable(DateTime64(6, 'UTC'))", 'VARCHAR': 'Nullable(String)', 'BLOB': 'Nullable(String)', 'UTINYINT': 'Nullable(Int64)', 'USMALLINT': 'Nullable(Int64)', 'UINTEGER': 'Nullable(Int64)', 'UBIGINT': 'Nullable(Int128)', 'HUGEINT': 'Nullable(Int128)', 'TIMESTAMP': 'Nullable(DateTime64(6))', 'TIMESTAMP_S': 'Nullable(DateTime64(6))', 'TIMESTAMP_MS': 'Nullable(DateTime64(6))', 'TIMESTAMP_NS': 'Nullable(DateTime64(6))'}.get(type.split('(')[0], 'Nullable(' ~ type ~ ')')) }}

@@ -1,4 +1,4 @@
-{#- Written by `make macros`, from bertsort_sql/engines/portable.py. Edit that. -#}
+{#- Written by `make macros`, from bertsort_sql/dialects/portable.py. Edit that. -#}
 
 {% macro default__sql_type(type) -%}
     {{ return({'VARCHAR': dbt.type_string(), 'DOUBLE': 'double precision', 'FLOAT': 'real', 'HUGEINT': 'numeric(38, 0)'}.get(type.split('(')[0], type)) }}

@@ -1,4 +1,4 @@
-{#- Written by `make macros`, from bertsort_sql/engines/duckdb.py. Edit that. -#}
+{#- Written by `make macros`, from bertsort_sql/dialects/duckdb.py. Edit that. -#}
 
 {% macro duckdb__sql_type(type) -%}
     {{ return({}.get(type.split('(')[0], type)) }}

@@ -1,4 +1,4 @@
-{#- Written by `make macros`, from bertsort_sql/engines/postgres.py. Edit that. -#}
+{#- Written by `make macros`, from bertsort_sql/dialects/postgres.py. Edit that. -#}
 
 {% macro postgres__sql_type(type) -%}
     {{ return({'DOUBLE': 'double precision', 'DOUBLE[]': 'double precision[]', 'FLOAT': 'real', 'BLOB': 'bytea', 'UINTEGER': 'bigint', 'USMALLINT': 'integer', 'TINYINT': 'smallint', 'UTINYINT': 'smallint', 'UBIGINT': 'numeric', 'HUGEINT': 'numeric', 'TIMESTAMP_S': 'timestamp', 'TIMESTAMP_MS': 'timestamp', 'TIMESTAMP_NS': 'timestamp'}.get(type.split('(')[0], type)) }}

@@ -1,4 +1,4 @@
-{#- Written by `make macros`, from bertsort_sql/engines/redshift.py. Edit that. -#}
+{#- Written by `make macros`, from bertsort_sql/dialects/redshift.py. Edit that. -#}
 
 {% macro redshift__sql_type(type) -%}
     {{ return({'DOUBLE': 'double precision', 'FLOAT': 'real', 'BLOB': 'varbyte(16777216)', 'VARCHAR': 'varchar(65535)', 'UUID': 'varchar(65535)', 'DOUBLE[]': 'super', 'BIGINT[]': 'super', 'TINYINT': 'bigint', 'UTINYINT': 'bigint', 'USMALLINT': 'bigint', 'UINTEGER': 'bigint', 'UBIGINT': 'decimal(38, 0)', 'HUGEINT': 'decimal(38, 0)', 'TIMESTAMP_S': 'timestamp', 'TIMESTAMP_MS': 'timestamp', 'TIMESTAMP_NS': 'timestamp'}.get(type.split('(')[0], type)) }}

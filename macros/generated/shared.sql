@@ -1,4 +1,4 @@
-{#- Written by `make macros`, from bertsort_sql/integrations/dbt/generated_macros.py. Edit that. -#}
+{#- Written by `make macros`, from bertsort_sql/dbt/generated_macros.py. Edit that. -#}
 
 {% macro _version() -%}
     {{ return('0.2.0') }}

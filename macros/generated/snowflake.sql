@@ -1,4 +1,4 @@
-{#- Written by `make macros`, from bertsort_sql/engines/snowflake.py. Edit that. -#}
+{#- Written by `make macros`, from bertsort_sql/dialects/snowflake.py. Edit that. -#}
 
 {% macro snowflake__sql_type(type) -%}
     {{ return({'BLOB': 'binary', 'UUID': 'varchar', 'TIMESTAMP WITH TIME ZONE': 'timestamp_tz', 'DOUBLE[]': 'array', 'BIGINT[]': 'array', 'UTINYINT': 'bigint', 'USMALLINT': 'bigint', 'UINTEGER': 'bigint', 'UBIGINT': 'number(38, 0)', 'HUGEINT': 'number(38, 0)', 'TIMESTAMP': 'timestamp_ntz', 'TIMESTAMP_S': 'timestamp_ntz', 'TIMESTAMP_MS': 'timestamp_ntz', 'TIMESTAMP_NS': 'timestamp_ntz'}.get(type.split('(')[0], type)) }}

@@ -1,4 +1,4 @@
-{#- Written by `make macros`, from bertsort_sql/engines/spark.py. Edit that. -#}
+{#- Written by `make macros`, from bertsort_sql/dialects/spark.py. Edit that. -#}
 
 {% macro spark__sql_type(type) -%}
     {{ return({'BLOB': 'binary', 'DOUBLE[]': 'array<double>', 'BIGINT[]': 'array<bigint>', 'UTINYINT': 'smallint', 'USMALLINT': 'integer', 'UINTEGER': 'bigint', 'TIMESTAMP WITH TIME ZONE': 'timestamp', 'VARCHAR': 'string', 'UUID': 'string', 'UBIGINT': 'decimal(38, 0)', 'HUGEINT': 'decimal(38, 0)', 'TIMESTAMP': 'timestamp_ntz', 'TIMESTAMP_S': 'timestamp_ntz', 'TIMESTAMP_MS': 'timestamp_ntz', 'TIMESTAMP_NS': 'timestamp_ntz'}.get(type.split('(')[0], type)) }}

@@ -1,4 +1,4 @@
-{#- Written by `make macros`, from bertsort_sql/engines/trino.py. Edit that. -#}
+{#- Written by `make macros`, from bertsort_sql/dialects/trino.py. Edit that. -#}
 
 {% macro trino__sql_type(type) -%}
     {{ return({'FLOAT': 'real', 'BLOB': 'varbinary', 'DOUBLE[]': 'array(double)', 'BIGINT[]': 'array(bigint)', 'TIMESTAMP WITH TIME ZONE': 'timestamp(6) with time zone', 'UTINYINT': 'bigint', 'USMALLINT': 'bigint', 'UINTEGER': 'bigint', 'UBIGINT': 'decimal(38, 0)', 'HUGEINT': 'decimal(38, 0)', 'TIMESTAMP': 'timestamp(6)', 'TIMESTAMP_S': 'timestamp(6)', 'TIMESTAMP_MS': 'timestamp(6)', 'TIMESTAMP_NS': 'timestamp(6)'}.get(type.split('(')[0], type)) }}

@@ -16,7 +16,7 @@ from bertsort_sql import (
     rank,
     sort,
 )
-from bertsort_sql.api.values import as_arrow
+from bertsort_sql.sources.arrow_values import as_arrow
 from tests.api.shop import CODES, KINDS, as_pandas, shop
 
 LOADS = pd.DataFrame({"load": ["2 kg", "500 g", "10 kg", "?", None]})

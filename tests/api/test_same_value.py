@@ -16,10 +16,10 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from bertsort_sql import BertSortEncoder, BertsortError, DictionaryEncoder, score_dictionary
-from bertsort_sql.engines.embedded_duckdb import connect
-from bertsort_sql.export.case import case_expressions
-from bertsort_sql.export.dialect import SqlDialect
-from bertsort_sql.export.query import encoding_query, levels_table
+from bertsort_sql.encoding.sql.case import case_expressions
+from bertsort_sql.encoding.sql.dialect import SqlDialect
+from bertsort_sql.encoding.sql.query import encoding_query, levels_table
+from bertsort_sql.sources.embedded_duckdb import connect
 from tests.api.shop import SPELLINGS
 
 pytestmark = pytest.mark.filterwarnings("ignore::bertsort_sql.BertsortWarning")

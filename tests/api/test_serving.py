@@ -19,9 +19,9 @@ from hypothesis import strategies as st
 
 from bertsort_sql import BertSortEncoder, DictionaryEncoder, rank
 from bertsort_sql.api import progress_bar
-from bertsort_sql.api.values import Distinct, is_rounded
-from bertsort_sql.engines import DUCKDB
-from bertsort_sql.engines.embedded_duckdb import connect, select
+from bertsort_sql.dialects import DUCKDB
+from bertsort_sql.sources.arrow_values import Distinct, is_rounded
+from bertsort_sql.sources.embedded_duckdb import connect, select
 from tests.api.shop import KINDS, shop
 
 ROWS, MARGIN = shop()

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from bertsort_sql.api.scoring import score
+from bertsort_sql.dialects import DUCKDB
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.engines import DUCKDB
-from bertsort_sql.engines.duckdb_rows import train_on_duckdb
+from bertsort_sql.sources.duckdb_rows import train_on_duckdb
 
 SETTINGS = {"target": "margin", "ids": ["customer"], "fold_key": "sale_id"}
 # Small, since a test is about the machinery and not about the last percent of loss.

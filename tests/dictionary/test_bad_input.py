@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bertsort_sql.engines import DUCKDB
+from bertsort_sql.dialects import DUCKDB
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.support.sql_text import identifier
 from tests.dictionary.fitting import ID_TEXTS, NETWORK, Warehouse, correlation, sales

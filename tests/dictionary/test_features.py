@@ -14,11 +14,11 @@ from sklearn.model_selection import KFold, cross_val_score
 
 from bertsort_sql import DictionaryEncoder, score_dictionary
 from bertsort_sql.errors import SettingsError
-from bertsort_sql.report.page import write_report
+from bertsort_sql.review.page import write_report
+from tests.cli.command_line import refusal, run
 from tests.dbt_project import REPOSITORY
 from tests.dictionary.fitting import bucket, correlation
 from tests.dictionary.orders import IDS, TARGETS, added, encoder, orders
-from tests.on_duckdb.command_line import refusal, run
 from tests.stored_formats.shop import SALES
 
 FOLDS = [{}, {"time": "at", "look_ahead": True}, {"time": "at"}]
@@ -143,9 +143,9 @@ def test_the_mark_is_higher_where_side_features_give_the_id_away():
 @pytest.fixture
 def pinned(monkeypatch):
     """Nothing is tuned, so that the folds share nothing."""
-    monkeypatch.setattr("bertsort_sql.dictionary.vectors.tune", lambda *_: (2, 3.0, 1.0))
-    monkeypatch.setattr("bertsort_sql.dictionary.crosses.SHRINKAGES", [2.0])
-    monkeypatch.setattr("bertsort_sql.dictionary.crossfit._SETTLED", np.inf)
+    monkeypatch.setattr("bertsort_sql.dictionary.learn.vectors.tune", lambda *_: (2, 3.0, 1.0))
+    monkeypatch.setattr("bertsort_sql.dictionary.learn.crosses.SHRINKAGES", [2.0])
+    monkeypatch.setattr("bertsort_sql.dictionary.learn.crossfit._SETTLED", np.inf)
     return {"shrinkage": 2, "least_gain": 0}
 
 

@@ -7,7 +7,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.model_selection import cross_val_score
 
 from bertsort_sql import DictionaryEncoder
-from bertsort_sql.dictionary.repeats import first_copies
+from bertsort_sql.dictionary.rows.repeats import first_copies
 from bertsort_sql.errors import DataError
 from tests.dictionary.fitting import NETWORK, Warehouse, correlation, sales
 

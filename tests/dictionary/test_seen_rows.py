@@ -2,8 +2,8 @@
 
 import pytest
 
-from bertsort_sql.engines.duckdb_rows import DuckDbSource
 from bertsort_sql.errors import DataError
+from bertsort_sql.sources.duckdb_rows import DuckDbSource
 from tests.dictionary.fitting import Warehouse, sales
 
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from bertsort_sql import DictionaryEncoder
-from bertsort_sql.dictionary import spans
-from bertsort_sql.dictionary.clock import time_number
-from bertsort_sql.engines import DUCKDB
+from bertsort_sql.dialects import DUCKDB
+from bertsort_sql.dictionary.time import spans
+from bertsort_sql.dictionary.time.clock import time_number
 from bertsort_sql.errors import BertsortWarning, DataError, SettingsError
 from tests.dictionary.fitting import NETWORK, Warehouse, correlation, sales
 from tests.dictionary.orders import START, added, bursty, encoder, orders

@@ -5,10 +5,10 @@ import pyarrow.parquet as pq
 import xlsxwriter
 from openpyxl.utils.escape import unescape
 
+from bertsort_sql.files.readers.options import ReadOptions
+from bertsort_sql.files.readers.table_file import open_table
+from bertsort_sql.files.writers.base import texts_of as texts_in
 from bertsort_sql.lookup import Scan
-from bertsort_sql.readers.options import ReadOptions
-from bertsort_sql.readers.table_file import open_table
-from bertsort_sql.writers.base import texts_of as texts_in
 
 LIMITS = Scan(60, 300)
 

@@ -13,11 +13,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bertsort_sql.readers import grid
-from bertsort_sql.writers import workbook_copy
-from bertsort_sql.writers.parquet_copy import OTHER_LINES
+from bertsort_sql.files.readers import grid
+from bertsort_sql.files.writers import workbook_copy
+from bertsort_sql.files.writers.parquet_copy import OTHER_LINES
+from tests.cli.command_line import refusal, run
 from tests.files.reading import rows_of, texts_of, write_csv, write_xlsx
-from tests.on_duckdb.command_line import refusal, run
 
 FORMATS = ["csv", "xlsx", "parquet"]
 AWKWARD = [

@@ -16,12 +16,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bertsort_sql.integrations.file_columns import EMPTY_KEY, UNRANKED_KEY
-from bertsort_sql.readers import grid
-from bertsort_sql.writers import stata_copy
+from bertsort_sql.files.encoded_columns import EMPTY_KEY, UNRANKED_KEY
+from bertsort_sql.files.readers import grid
+from bertsort_sql.files.writers import stata_copy
+from tests.cli.command_line import refusal, run
 from tests.dbt_project import REPOSITORY
 from tests.files.reading import cells_of, rows_of, write_csv, write_xlsx
-from tests.on_duckdb.command_line import refusal, run
 
 in_both = pytest.mark.parametrize("kind", ["sav", "dta"])
 QUESTION = "Wie groß war das Paket?"

@@ -6,9 +6,9 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from bertsort_sql.readers import labelled_file
+from bertsort_sql.files.readers import labelled_file
+from tests.cli.command_line import refusal, run
 from tests.files.reading import cells_of, rows_of
-from tests.on_duckdb.command_line import refusal, run
 
 BELTS = {1: "Quartz", 2: "Amber", 3: "Onyx", 4: "Jade"}
 

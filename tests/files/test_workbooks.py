@@ -8,9 +8,9 @@ import pytest
 import xlsxwriter
 
 from bertsort_sql.errors import BertsortError
-from bertsort_sql.readers import sheets
+from bertsort_sql.files.readers import sheets
+from tests.cli.command_line import run
 from tests.files.reading import cells_of, columns_of, rows_of, write_xlsx
-from tests.on_duckdb.command_line import run
 
 TABLE = [["id", "size", "day"], [1, "S", date(2024, 1, 2)], [2.5, "L", date(2024, 1, 3)], [3, "S"]]
 EXPECTED = {"id": "numbers", "size": ["L", "S"], "day": "dates"}

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.engines.duckdb_rows import train_on_duckdb
+from bertsort_sql.sources.duckdb_rows import train_on_duckdb
 from tests.nights.nightly import VIEW, Pipeline, call, correlation, noise, raw
 
 with_retyped_views = pytest.mark.skipif(

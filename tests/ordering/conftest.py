@@ -3,8 +3,8 @@ import torch
 import transformers
 
 from bertsort_sql.ordering import Sorter, SortSettings
-from bertsort_sql.ordering.masked_model import load_model
-from bertsort_sql.ordering.model_files import find_model
+from bertsort_sql.ordering.model.files import find_model
+from bertsort_sql.ordering.model.masked_model import load_model
 
 
 @pytest.fixture
@@ -14,13 +14,13 @@ def sorter():
 
 @pytest.fixture(scope="session")
 def small_model():
-    return load_model(find_model("small", offline=False), offline=False, device=None)
+    return load_model(find_model("small", "auto", offline=False), offline=False, device=None)
 
 
 @pytest.fixture(scope="session")
 def small_folder():
     """The small model as a user's own folder, for which no head is shipped."""
-    return find_model("small", offline=False).fetch(offline=False)
+    return find_model("small", "auto", offline=False).fetch(offline=False)
 
 
 @pytest.fixture

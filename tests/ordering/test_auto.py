@@ -6,9 +6,7 @@ from hypothesis import strategies as st
 
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.ordering import Sorter, SortSettings, spelling_key
-from bertsort_sql.ordering.language import guess_language
-from bertsort_sql.ordering.presets import LANGUAGE_WEIGHTS, PRESETS
-from bertsort_sql.ordering.readable import readable
+from bertsort_sql.ordering.model.presets import CALENDAR_INDEX, PRESETS
 
 AGREEMENT = ["Strongly disagree", "Disagree", "Agree", "Strongly agree"]
 # The cache fixture is shared between examples, which is what a real session does.
@@ -82,22 +80,20 @@ def test_a_hint_reaches_the_model(sorter):
     assert sorter.order(values, hint="size").score != sorter.order(values).score
 
 
-def test_other_languages_switch_to_the_multilingual_model():
-    scale = ["sehr schlecht", "schlecht", "gut", "sehr gut"]
-    found = Sorter().order(scale)
-    assert (list(found.ranks), found.model) == (scale, "FacebookAI/xlm-roberta-base")
+@pytest.mark.parametrize(
+    "scale",
+    [
+        ["kehno", "välttävä", "kelpo", "erinomainen"],
+        ["прохладно", "тепло", "жарко"],
+        ["희미함", "밝음", "눈부심"],
+    ],
+)
+def test_the_small_model_is_unsure_of_what_it_cannot_read(sorter, scale):
+    assert not sorter.order(scale).is_confident
 
 
-def test_an_english_model_chosen_for_another_language_says_so(sorter, capsys):
-    assert not sorter.order(["muy malo", "malo", "bueno", "muy bueno"]).is_confident
-    assert "does not look English" in capsys.readouterr().err
-
-
-def test_foreign_names_are_not_taken_for_another_language(sorter, capsys):
-    cities = ["Porto", "Sevilla", "Torino", "Utrecht", "Lyon"]
-    assert guess_language(readable(cities)) == "unsure"
-    assert not sorter.order(cities).is_ordinal
-    assert "English" not in capsys.readouterr().err
+def test_foreign_names_are_no_scale(sorter):
+    assert not sorter.order(["Porto", "Sevilla", "Torino", "Utrecht", "Lyon"]).is_ordinal
 
 
 def test_the_most_confident_of_several_models_is_used(sorter, tiny_bert):
@@ -147,5 +143,5 @@ def test_an_unknown_method_is_refused(sorter):
 
 
 def test_the_shipped_weights_are_all_there_and_small():
-    assert all(preset.head_file.exists() for preset in PRESETS.values())
-    assert sum(path.stat().st_size for path in LANGUAGE_WEIGHTS.parent.iterdir()) < 6_000_000
+    assert all(preset.head_file.exists() for preset in PRESETS["auto"].values())
+    assert sum(path.stat().st_size for path in CALENDAR_INDEX.parent.iterdir()) < 7_000_000

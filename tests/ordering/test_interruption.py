@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import pytest
 
-from bertsort_sql.integrations.ctrl_c import listen_for_ctrl_c, until_ctrl_c
 from bertsort_sql.ordering.interruption import SortStopped, raise_if_stopped
+from bertsort_sql.sql.ctrl_c import listen_for_ctrl_c, until_ctrl_c
 
 
 def press_during_a_sort(handler):

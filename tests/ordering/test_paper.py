@@ -6,8 +6,8 @@ import transformers
 
 from bertsort_sql.errors import DataError
 from bertsort_sql.ordering import Sorter, SortSettings
-from bertsort_sql.ordering.paper import PaperSort
-from bertsort_sql.ordering.word_groups import group_by_shared_words
+from bertsort_sql.ordering.paper.algorithm import PaperSort
+from bertsort_sql.ordering.paper.word_groups import group_by_shared_words
 
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
 

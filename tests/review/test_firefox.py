@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from marionette_driver.keys import Keys
 
-from tests.on_duckdb.command_line import run
+from tests.cli.command_line import run
 from tests.review.firefox import find_firefox, firefox, wait_for
 
 pytestmark = pytest.mark.skipif(

@@ -8,10 +8,10 @@ import pytest
 
 from bertsort_sql.lookup import FitRequest
 from bertsort_sql.lookup.summary import summarise
-from bertsort_sql.report.counts import columns_to_count, count_values
-from bertsort_sql.report.page import write_review
+from bertsort_sql.review.counts import columns_to_count, count_values
+from bertsort_sql.review.page import write_review
 from bertsort_sql.tables.overrides import read_overrides
-from tests.on_duckdb.lookups import Lookup
+from tests.lookup.lookups import Lookup
 
 COLUMNS = ["load_in", "load_out"]
 LOADS = ", ".join(COLUMNS)

@@ -1,8 +1,8 @@
 import csv
 import re
 
+from tests.cli.command_line import run
 from tests.dbt_project import REPOSITORY
-from tests.on_duckdb.command_line import run
 
 
 def test_the_opening_table_is_what_the_opening_command_gives(tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ import pandas as pd
 
 from bertsort_sql import BertSortEncoder
 from bertsort_sql.tables.overrides import COLUMN_TYPES
-from tests.on_duckdb.command_line import run
+from tests.cli.command_line import run
 
 DAYS = ["03/04/2024", "04/03/2024", "05/02/2024"]
 # Each of these is something else to dbt's seed loader or to a spreadsheet.

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from tests.on_duckdb.command_line import run
+from tests.cli.command_line import run
 
 OUTFITS = {
     "shirt": ["S", "M", "L", "XL"],

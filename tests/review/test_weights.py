@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from bertsort_sql import DictionaryEncoder
-from bertsort_sql.report.page import write_report
+from bertsort_sql.review.page import write_report
 from tests.dbt_project import REPOSITORY
 
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from bertsort_sql.tables.seed import read_seed
+from tests.cli.command_line import run
 from tests.files.reading import write_csv
-from tests.on_duckdb.command_line import run
 
 SEED = "seeds/sales_orderings.csv"
 

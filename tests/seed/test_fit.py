@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 from bertsort_sql.tables.seed import read_seed, write_seed
+from tests.cli.command_line import refusal, run
 from tests.dbt_project import REPOSITORY, DbtProject
-from tests.on_duckdb.command_line import refusal, run
 from tests.seed.instructions import instruct
 
 FORMAT_1 = REPOSITORY / "tests/stored_formats/v1/ranks.csv"

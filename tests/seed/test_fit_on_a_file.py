@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 from bertsort_sql import BertSortEncoder
 from bertsort_sql.cli.app import app
 from bertsort_sql.tables.seed import read_seed
+from tests.cli.command_line import refusal, run
 from tests.dbt_project import REPOSITORY
-from tests.on_duckdb.command_line import refusal, run
 from tests.seed.instructions import instruct
 
 FIT = ["weight", "--seed=seeds/ranks.csv"]

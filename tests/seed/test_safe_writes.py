@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from bertsort_sql.integrations.seed_fit import SeedJob, fit_seed
+from bertsort_sql.files.readers.table_file import open_table
+from bertsort_sql.files.seed_fit import SeedJob, fit_seed
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.readers.table_file import open_table
 from bertsort_sql.support.files import replacing
 from bertsort_sql.tables.seed import read_seed
 

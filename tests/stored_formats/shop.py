@@ -11,8 +11,8 @@ from pathlib import Path
 
 import duckdb
 
+from tests.cli.command_line import run
 from tests.dbt_project import DbtProject
-from tests.on_duckdb.command_line import run
 
 FITTED = ["orderings", "id_weights", "means", "counts", "history"]
 SALES = """

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.engines.duckdb_rows import train_on_duckdb
+from bertsort_sql.sources.duckdb_rows import train_on_duckdb
 
 AWKWARD = [
     "", "null", "NULL", "None", "-", "007", "7", "1.10", "it's", 'say "hi"', "a,b", "back\\",

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from bertsort_sql.engines import ENGINES
+from bertsort_sql.dialects import ENGINES
 from tests.warehouses.engines import REAL, on, project_for
 from tests.warehouses.orders import AWKWARD
 

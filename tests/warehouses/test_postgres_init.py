@@ -1,7 +1,7 @@
 """What `init` writes for a dated table where no Python model can run."""
 
+from tests.cli.command_line import run
 from tests.nights.nightly import Pipeline, correlation, noise
-from tests.on_duckdb.command_line import run
 
 # The three lines of an order lie hours apart, and share an outcome that nothing predicts.
 LINES = f"""select id, 'order ' || id // 3 as order_id, 'customer ' || id // 3 % 100 as customer_id,

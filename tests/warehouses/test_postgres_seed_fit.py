@@ -3,7 +3,7 @@
 import pytest
 
 from bertsort_sql.tables.seed import read_seed
-from tests.on_duckdb.command_line import refusal, run
+from tests.cli.command_line import refusal, run
 from tests.seed.instructions import instruct
 from tests.warehouses.engines import project_for
 from tests.warehouses.servers.postgres import PostgresServer

@@ -7,8 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from bertsort_sql import DictionaryEncoder
+from tests.cli.command_line import run
 from tests.nights.nightly import VIEW, Pipeline, call, noise, raw
-from tests.on_duckdb.command_line import run
 from tests.warehouses.engines import on
 
 pytestmark = on("duckdb", "postgres")

@@ -6,12 +6,12 @@ import re
 import pyarrow as pa
 import pytest
 
-from bertsort_sql.export.dialect import SqlDialect
-from bertsort_sql.export.encodings import Encoding
-from bertsort_sql.export.query import encoding_query
+from bertsort_sql.encoding.fitted import Encoding
+from bertsort_sql.encoding.sql.dialect import SqlDialect
+from bertsort_sql.encoding.sql.query import encoding_query
 from bertsort_sql.tables.seed import read_seed
+from tests.cli.command_line import run
 from tests.dbt_project import REPOSITORY
-from tests.on_duckdb.command_line import run
 from tests.seed.instructions import instruct
 from tests.warehouses.engines import ALL, PROJECT, REAL, WITH_DBT, on, project_for
 from tests.warehouses.orders import AWKWARD, LONG_LEVEL, N_ORDERS, ODD_NAME

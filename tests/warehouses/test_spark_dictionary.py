@@ -10,9 +10,9 @@ from pandas.testing import assert_frame_equal
 
 from bertsort_sql import DictionaryEncoder
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.engines import spark_executors
-from bertsort_sql.engines.duckdb_rows import train_on_duckdb
 from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.sources import spark_executors
+from bertsort_sql.sources.duckdb_rows import train_on_duckdb
 from bertsort_sql.spark import train_dictionary
 from tests.dictionary.fitting import NETWORK, SETTINGS, Warehouse, correlation, sales
 from tests.dictionary.orders import IDS, bursty, orders
@@ -107,7 +107,7 @@ def test_the_driver_fetches_a_bounded_sample_whatever_the_row_order(spark, monke
             super().__init__(chunks)
 
     monkeypatch.setattr(spark_executors, "SpooledRows", Counted)
-    monkeypatch.setattr("bertsort_sql.dictionary.fit.COMPARED_CELLS", 200)
+    monkeypatch.setattr("bertsort_sql.dictionary.learn.fit.COMPARED_CELLS", 200)
     rows = sales()
     for order in (rows, rows[::-1]):
         weights = stored(train_dictionary(spark.createDataFrame(order), SETTINGS))

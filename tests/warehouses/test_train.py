@@ -4,9 +4,9 @@ import duckdb
 import pytest
 
 from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.engines.duckdb_rows import train_on_duckdb
-from bertsort_sql.engines.transfer import TRANSFERS
-from tests.on_duckdb.command_line import refusal, run
+from bertsort_sql.sources.duckdb_rows import train_on_duckdb
+from bertsort_sql.sources.transfer import TRANSFERS
+from tests.cli.command_line import refusal, run
 from tests.warehouses.engines import EMULATED, REAL, on, project_for
 
 everywhere = on(*REAL, *EMULATED)

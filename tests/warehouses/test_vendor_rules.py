@@ -7,9 +7,9 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from bertsort_sql.engines import ENGINES
-from bertsort_sql.engines.transfer import TRANSFERS, TableName
-from tests.on_duckdb.command_line import run
+from bertsort_sql.dialects import ENGINES
+from bertsort_sql.sources.transfer import TRANSFERS, TableName
+from tests.cli.command_line import run
 from tests.warehouses.engines import EMULATED, PROJECT, REAL, on, project_for
 from tests.warehouses.test_train import SALES, Shop
 

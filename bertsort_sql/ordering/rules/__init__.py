@@ -5,16 +5,16 @@ A rule is sure only when it has accounted for every character in which the value
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from bertsort_sql.ordering.rules.bare_numbers import read_bare_numbers
-from bertsort_sql.ordering.rules.calendars import read_calendar
-from bertsort_sql.ordering.rules.clipped_words import read_clipped_words
-from bertsort_sql.ordering.rules.codes import read_marks, read_standard_codes
+from bertsort_sql.ordering.rules.calendar.rule import read_calendar
+from bertsort_sql.ordering.rules.codes.clipped_words import read_clipped_words
+from bertsort_sql.ordering.rules.codes.rule import read_marks, read_standard_codes
+from bertsort_sql.ordering.rules.codes.versions import read_compound_numbers, read_versions
 from bertsort_sql.ordering.rules.folding import with_exponents
 from bertsort_sql.ordering.rules.frames import in_frame, take_off_frame
-from bertsort_sql.ordering.rules.quantities import read_quantities
+from bertsort_sql.ordering.rules.quantities.bare_numbers import read_bare_numbers
+from bertsort_sql.ordering.rules.quantities.rule import read_quantities
 from bertsort_sql.ordering.rules.reading import DOUBTFUL, LIKELY, Reading, Rule
 from bertsort_sql.ordering.rules.twins import read_twins
-from bertsort_sql.ordering.rules.versions import read_compound_numbers, read_versions
 from bertsort_sql.ordering.rules.wrapping import doubting_a_wrap
 
 # The more particular come first: "2XL" and "Q1 2020" hold numbers too.

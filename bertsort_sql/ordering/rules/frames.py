@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bertsort_sql.ordering.rules.folding import fold
+from bertsort_sql.ordering.rules.quantities.zeros import starts_as_a_zero
 from bertsort_sql.ordering.rules.reading import AMBIGUOUS, LIKELY, Reading
 from bertsort_sql.ordering.rules.shared_parts import shared_start
-from bertsort_sql.ordering.rules.zeros import starts_as_a_zero
 
 # A word or a number, with its signs, or else one character.
 _PIECE = re.compile(

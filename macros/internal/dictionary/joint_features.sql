@@ -1,6 +1,6 @@
 {#-
     The features that take more than one ID column: `outputs`, as (name, SQL), and the `joins` that
-    they need. bertsort_sql/export/features.py gives the same.
+    they need. bertsort_sql/encoding/sql/features.py gives the same.
 
     `names` holds what `_named_outputs` needs. `weights` is the SQL for each column's weights, and
     `texts` for its ID.

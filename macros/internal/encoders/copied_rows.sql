@@ -1,6 +1,6 @@
 {#-
     Copies of a row under other fold keys give it its own target back. Rows may be equal by chance
-    too, so these are the two cases of bertsort_sql/dictionary/repeats.py. A fold key is the user's
+    too, so these are the two cases of bertsort_sql/dictionary/rows/repeats.py. A fold key is the user's
     word on which rows are one, so they draw a warning.
 -#}
 {% macro _warn_about_copied_rows(relation, fitted, fit, is_trained) %}

@@ -1,6 +1,6 @@
 {#-
     A fit's record of the rows it saw, by which a later query knows them whatever else has changed.
-    A row is known by its fold key and its IDs. bertsort_sql/dictionary/seen_rows.py keeps the same
+    A row is known by its fold key and its IDs. bertsort_sql/dictionary/store/seen_rows.py keeps the same
     record for a weights table.
 -#}
 

@@ -1,4 +1,4 @@
-{#- What BigQuery needs of dbt. Its SQL is in bertsort_sql/engines/bigquery.py. -#}
+{#- What BigQuery needs of dbt. Its SQL is in bertsort_sql/dialects/bigquery.py. -#}
 
 {#- Its TIMESTAMP is a moment, and its DATETIME is what others call a timestamp. -#}
 {% macro bigquery__describe_source(relation) %}

@@ -1,4 +1,4 @@
-{#- What ClickHouse needs of dbt. Its SQL is in bertsort_sql/engines/clickhouse.py. -#}
+{#- What ClickHouse needs of dbt. Its SQL is in bertsort_sql/dialects/clickhouse.py. -#}
 
 {% macro clickhouse__describe_source(relation) %}
     {% set built, types = load_relation(relation), {} %}

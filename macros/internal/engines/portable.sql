@@ -1,4 +1,4 @@
-{#- What an adapter with no module of its own needs. Its SQL is in bertsort_sql/engines/portable.py.
+{#- What an adapter with no module of its own needs. Its SQL is in bertsort_sql/dialects/portable.py.
     Where a wrong guess about the engine would give wrong features, these ask it. -#}
 
 {% macro _engine_says(question) %}

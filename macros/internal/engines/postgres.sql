@@ -1,4 +1,4 @@
-{#- What PostgreSQL needs of dbt. Its SQL is in bertsort_sql/engines/postgres.py. -#}
+{#- What PostgreSQL needs of dbt. Its SQL is in bertsort_sql/dialects/postgres.py. -#}
 
 {#- dbt's own look-up misses materialized views, and the names of enums. -#}
 {% macro postgres__describe_source(relation) %}

@@ -1,4 +1,4 @@
-{#- What Redshift needs of dbt, which would otherwise take PostgreSQL's. Its SQL is in bertsort_sql/engines/redshift.py. -#}
+{#- What Redshift needs of dbt, which would otherwise take PostgreSQL's. Its SQL is in bertsort_sql/dialects/redshift.py. -#}
 
 {#- dbt lists neither the tables of another database nor external ones. This view has them, but is slow. -#}
 {% macro redshift__describe_source(relation) %}

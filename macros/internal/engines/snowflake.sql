@@ -1,4 +1,4 @@
-{#- What Snowflake needs of dbt. Its SQL is in bertsort_sql/engines/snowflake.py. -#}
+{#- What Snowflake needs of dbt. Its SQL is in bertsort_sql/dialects/snowflake.py. -#}
 
 {#- In capitals, a plain name can be written without quotes. -#}
 {% macro snowflake__stored_name(name) %}

@@ -1,4 +1,4 @@
-{#- What Spark needs of dbt. Its SQL is in bertsort_sql/engines/spark.py. -#}
+{#- What Spark needs of dbt. Its SQL is in bertsort_sql/dialects/spark.py. -#}
 
 {#- dbt's own list of columns ends at the first name that starts with '#'. -#}
 {% macro spark__describe_source(relation) %}

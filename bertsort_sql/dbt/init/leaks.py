@@ -1,0 +1,62 @@
+"""Finds a column that gives the target away by itself.
+
+Rows are sorted by the column, and each is compared with the next. Where the column settles the
+target, neighbours agree; where it says nothing, they differ as much as any two rows do. No row's
+own target takes part in guessing it, so a column of unique values scores nothing by being unique.
+"""
+
+import numpy as np
+import pandas as pd
+
+from bertsort_sql.dbt.init.facts import Facts
+from bertsort_sql.dictionary.rows.repeats import first_copies
+from bertsort_sql.support.sql_types import NUMBER_KINDS, TIME_KINDS
+
+GIVES_AWAY = 0.9
+# With fewer expected disagreements than this, neighbours may all agree by luck.
+_LEAST_EVIDENCE = 6
+_STRAY_COPIES = 0.002  # as a share of the rows
+
+
+def share_explained(column: Facts, target: Facts, is_id: bool) -> float:
+    """From about 0 to 1, where the column alone tells the target exactly."""
+    outcomes = _values(target)
+    known = outcomes.notna()
+    values, outcomes = _values(column)[known], outcomes[known]
+    # Rows of equal value must not stay in an order that follows the target.
+    shuffled = np.random.default_rng(0).permutation(len(values))
+    places, _ = pd.factorize(values.iloc[shuffled], sort=True, use_na_sentinel=False)
+    order = np.argsort(places, kind="stable")
+    outcomes = outcomes.iloc[shuffled[order]]
+
+    if target.kind in NUMBER_KINDS:
+        ranks = outcomes.rank().to_numpy()  # so that a few huge values do not decide
+        differences, usual, chance = np.diff(ranks) ** 2, 2 * ranks.var(), _disagreement(outcomes)
+    else:
+        classes, _ = pd.factorize(outcomes)
+        differences, usual = np.diff(classes) != 0, (chance := _disagreement(outcomes))
+    if is_id or column.kind not in (*NUMBER_KINDS, *TIME_KINDS):
+        differences = differences[np.diff(places[order]) == 0]  # only equal values are neighbours
+    if len(differences) * chance < _LEAST_EVIDENCE:
+        return float(target.n_distinct > 1 and column.sample == target.sample)
+    return 1 - differences.mean() / usual
+
+
+def has_copies(columns: list[Facts], target: Facts) -> bool:
+    """Whether more than a stray few of the rows repeat another, as after oversampling."""
+    numbered = (pd.factorize(_values(column))[0] for column in [target, *columns])
+    outcomes = next(numbered)
+    places = first_copies(numbered, outcomes)
+    # A sample holds both of two copies much less often than it holds one.
+    fewest = _STRAY_COPIES * len(places) ** 2 / target.n_rows
+    return bool(np.count_nonzero(places != np.arange(len(places))) > fewest)
+
+
+def _values(column: Facts) -> pd.Series:
+    values = pd.Series(column.sample, dtype=object)
+    return pd.to_numeric(values, errors="coerce") if column.kind in NUMBER_KINDS else values
+
+
+def _disagreement(outcomes: pd.Series) -> float:
+    """The chance that two rows have different targets."""
+    return 1 - (outcomes.value_counts(normalize=True) ** 2).sum()

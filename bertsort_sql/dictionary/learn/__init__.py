@@ -1,0 +1,1 @@
+"""The fit itself, on rows that are numbers already. Start at `fit.py`."""

@@ -1,0 +1,1 @@
+"""A fit as the rows of its weights table, and back."""

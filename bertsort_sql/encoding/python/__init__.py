@@ -1,0 +1,1 @@
+"""An encoding applied in memory."""

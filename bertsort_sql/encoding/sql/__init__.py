@@ -1,0 +1,1 @@
+"""An encoding as standalone SQL."""

@@ -1,0 +1,1 @@
+"""Users' files, in and out, and the work of `fit` and `encode` on them."""

@@ -1,1 +1,0 @@
-"""The ways in from other programs: dbt, and the SQL functions of DuckDB."""

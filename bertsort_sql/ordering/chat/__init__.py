@@ -1,0 +1,1 @@
+"""A second opinion from the user's chat model."""

@@ -1,0 +1,1 @@
+"""What a value's text shows before any order is sought: spellings, non-answers and numbering."""

@@ -1,0 +1,1 @@
+"""Orders words with a language model. Start at `head_sort.py`."""

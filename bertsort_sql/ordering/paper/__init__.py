@@ -1,0 +1,1 @@
+"""BERT-Sort as published. Its answers never change."""

@@ -1,0 +1,1 @@
+"""Months, weekdays, seasons, fiscal periods and dates. Start at `rule.py`."""

@@ -1,0 +1,1 @@
+"""Sizes, grades, versions and other conventions. Start at `rule.py`."""

@@ -1,0 +1,1 @@
+"""Numbers, ranges, units and rates. Start at `rule.py`."""

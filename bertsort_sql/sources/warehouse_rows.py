@@ -1,0 +1,201 @@
+"""Training rows in another warehouse. Those to learn from are copied to the scratch space."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import duckdb
+
+from bertsort_sql.dictionary.rows.bursts import clocks_to_check
+from bertsort_sql.dictionary.rows.columns import Columns
+from bertsort_sql.dictionary.rows.source import LeftBehind
+from bertsort_sql.dictionary.rows.twins import Twins
+from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.lookup.same_value import Swaps
+from bertsort_sql.sources.duckdb_rows import DuckDbSource
+from bertsort_sql.sources.transfer import Transfer
+from bertsort_sql.support.scratch import Scratch, unique_name
+from bertsort_sql.support.sql_text import identifier
+from bertsort_sql.support.sql_types import NUMBER_KINDS, Kind, kind_of
+from bertsort_sql.tables.weights import SCHEMA
+
+_SCRATCH_TYPES: Mapping[Kind, str] = {
+    "integer": "BIGINT",
+    "decimal": "DOUBLE",
+    "float": "DOUBLE",
+    "boolean": "BOOLEAN",
+    "date": "DATE",
+    "timestamp": "TIMESTAMP",
+    "zoned": "TIMESTAMP WITH TIME ZONE",
+}
+
+
+class WarehouseTable(NamedTuple):
+    sql: str
+    types: Mapping[str, str]  # as the warehouse names them
+
+
+class _Column(NamedTuple):
+    sql: str
+    kind: Kind
+
+
+class WarehouseRows:
+    def __init__(
+        self,
+        transfer: Transfer,
+        table: WarehouseTable,
+        settings: DictionarySettings,
+        after: str | None,
+        weights: str,
+    ) -> None:
+        """`after` is the watermark in the table `weights`. Rows that are not past it stay put."""
+        self._transfer, self._engine, self._settings = transfer, transfer.engine, settings
+        self._table, self._after, self._weights = table.sql, after, weights
+        self._columns = {
+            name.lower(): _Column(transfer.identifier(name), kind_of(sql_type))
+            for name, sql_type in table.types.items()
+        }
+        columns = Columns(table.types)
+        for setting, names in settings.columns_by_setting.items():
+            columns.require(setting, names)
+        wanted = [*settings.columns, *(clocks_to_check(columns) if after is None else [])]
+        self._wanted = list(dict.fromkeys(map(str.lower, wanted)))
+
+    def pull(self, session: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation:
+        cells = ", ".join(f"{self._cell(name)} as cell_{n}" for n, name in enumerate(self._wanted))
+        types = {identifier(name): kind for name, kind in self._pulled_types().items()}
+        query = f"select {cells} from {self._rows()} and {self._is_new()}"
+        return _pulled(self._transfer, session, query, types)
+
+    def source(self, pulled: duckdb.DuckDBPyRelation, scratch: Scratch) -> DuckDbSource:
+        columns = Columns(dict.fromkeys(self._columns, "UNREAD") | self._pulled_types())
+        old = None
+        if self._after is not None:
+            old = _LeftBehind(self._transfer, scratch.session, self._old_hashes)
+        return _PulledSource(pulled, scratch, columns, old, int(self._engine.most_seen_rows()))
+
+    def _pulled_types(self) -> dict[str, str]:
+        return {name: self._scratch_type(name) for name in self._wanted}
+
+    def _scratch_type(self, name: str) -> str:
+        """A key comes as the text that the macros will give it, unless it has to be compared."""
+        roles = {
+            setting
+            for setting, names in self._settings.columns_by_setting.items()
+            if name in map(str.lower, names)
+        }
+        kind = self._columns[name].kind
+        is_text = kind in NUMBER_KINDS and roles <= {"ids", "nominal", "fold_key"}
+        return "VARCHAR" if is_text else _SCRATCH_TYPES.get(kind, "VARCHAR")
+
+    def _cell(self, name: str) -> str:
+        column, sql_type = self._columns[name], self._scratch_type(name)
+        if sql_type == "DOUBLE":
+            return self._engine.column_as_double(*column) if column.kind != "float" else column.sql
+        if name in map(str.lower, self._settings.ids):
+            return self._engine.sure_id_text(column.sql, name, column.kind)
+        is_moment = column.kind == "zoned"
+        return (self._engine.moment_text if is_moment else self._engine.id_text)(*column)
+
+    def _rows(self) -> str:
+        condition = self._settings.where or "1 = 1"
+        return f"(select * from {self._table}) as bertsort_input where ({condition}\n)"
+
+    def _is_new(self) -> str:
+        if self._after is None or self._settings.watermark is None:
+            return "1 = 1"
+        name = self._settings.watermark.lower()
+        mark, sql_type = self._columns[name], self._scratch_type(name)
+        stored = f"cast({self._engine.literal(self._after)} as {self._engine.sql_type(sql_type)})"
+        return f"{self._engine.id_text(*mark) if sql_type == 'VARCHAR' else mark.sql} > {stored}"
+
+    def _old_hashes(self, swaps: Mapping[int, Swaps]) -> str:
+        settings, target = self._settings, self._columns[self._settings.target.lower()]
+        identity = [self._columns[name.lower()] for name in (settings.fold_column, *settings.ids)]
+        texts = [f"text_{place}" for place in range(len(identity))]
+        items = [
+            f"{self._engine.id_text(*each)} as {text}"
+            for each, text in zip(identity, texts, strict=True)
+        ]
+        joins = []
+        for position, own in swaps.items():
+            twins, name = Twins(self._engine, position, own), settings.ids[position]
+            stored = f"""select max(id) as twin from {self._weights}
+                where id_column = {self._engine.literal(name)}
+                group by {self._engine.text_key("id")}"""
+            joins.append(twins.join(stored, texts[position + 1]))
+            texts[position + 1] = twins.as_stored(texts[position + 1])
+        is_known = f"{target.sql} is not null"
+        if target.kind in ("float", "decimal"):  # PostgreSQL's decimals have NaN too
+            is_known = self._engine.is_finite(self._cell(settings.target.lower()))
+        return f"""(
+            select {self._engine.row_hash(texts)} as row_hash from (
+                select {", ".join(items)} from {self._rows()}
+                    and {is_known} and case when {self._is_new()} then 0 else 1 end = 1
+            ) as bertsort_texts {" ".join(joins)}
+        ) as bertsort_old"""
+
+
+class _PulledSource(DuckDbSource):
+    def __init__(
+        self,
+        pulled: duckdb.DuckDBPyRelation,
+        scratch: Scratch,
+        columns: Columns,
+        left_behind: LeftBehind | None,
+        most_seen_rows: int,
+    ) -> None:
+        super().__init__(pulled, scratch)
+        self.columns, self.left_behind, self.most_seen_rows = columns, left_behind, most_seen_rows
+
+    def chosen(self, select: str, where: str | None) -> str:
+        return super().chosen(select, None)  # the warehouse has applied it
+
+
+class _LeftBehind:
+    """The old rows, of which only counts leave the warehouse."""
+
+    def __init__(
+        self,
+        transfer: Transfer,
+        session: duckdb.DuckDBPyConnection,
+        hashes: Callable[[Mapping[int, Swaps]], str],
+    ) -> None:
+        self._transfer, self._session, self._hashes = transfer, session, hashes
+        ((self.n_rows,),) = self._numbers(f"select count(*) as n_rows from {hashes({})}", "n_rows")
+
+    def counts(self, one_in: int, swaps: Mapping[int, Swaps]) -> dict[int, int]:
+        query = f"""select row_hash, count(*) as n_rows from {self._hashes(swaps)}
+            where mod(row_hash, {one_in}) = 0 group by row_hash"""
+        return dict(self._numbers(query, "row_hash", "n_rows"))
+
+    def _numbers(self, query: str, *names: str) -> list[Any]:
+        types = dict.fromkeys(names, "BIGINT")
+        return _pulled(self._transfer, self._session, query, types).fetchall()
+
+
+def pull_weights(
+    transfer: Transfer, session: duckdb.DuckDBPyConnection, table: WarehouseTable
+) -> duckdb.DuckDBPyRelation:
+    """A stored weights table, with the types and the NULLs that it has on DuckDB."""
+    present = {name.lower(): transfer.identifier(name) for name in table.types}
+    types = {name: sql_type for name, sql_type in SCHEMA.items() if name in present}
+    cells: list[str] = []
+    restored = []
+    for name, sql_type in types.items():
+        cell, is_list = present[name], sql_type.endswith("[]")
+        if sql_type == "timestamp":
+            cell = transfer.engine.id_text(cell, "timestamp")
+        cells.append(f"{transfer.list_for_reading(cell) if is_list else cell} as cell_{len(cells)}")
+        restored.append(f"if(len({name}) > 0, {name}, null) as {name}" if is_list else name)
+    query = f"select {', '.join(cells)} from {table.sql}"
+    return _pulled(transfer, session, query, types).project(", ".join(restored))
+
+
+def _pulled(
+    transfer: Transfer, session: duckdb.DuckDBPyConnection, query: str, types: Mapping[str, str]
+) -> duckdb.DuckDBPyRelation:
+    table = unique_name()
+    session.execute(f"create table {table} ({', '.join(map(' '.join, types.items()))})")
+    transfer.pull(query, table)
+    return session.table(table)

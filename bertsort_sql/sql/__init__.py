@@ -1,0 +1,1 @@
+"""The SQL functions, for a DuckDB connection."""

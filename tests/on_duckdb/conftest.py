@@ -1,8 +1,0 @@
-import pytest
-
-from tests.on_duckdb.lookups import Lookup
-
-
-@pytest.fixture
-def lookup():
-    return Lookup()
