@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bertsort_sql.ordering.model.heads.head_file import Floats
-from bertsort_sql.ordering.model.heads.onnx_graph import FLOAT, Graph
+from bertsort_sql.ordering.model.heads.onnx_graph import RUNTIME, Graph
 
 # Seven bits. A processor with AVX2 alone adds two products in 16 bits, which eight would overflow.
 _LARGEST_WEIGHT = 63
@@ -42,9 +42,11 @@ def linear(
     whole = graph("QuantizeLinear", raised, graph("Squeeze", step, across), axis=0)
 
     turned = graph("Transpose", whole_weight)  # done once, and far faster than numpy does it
-    product = graph("Cast", graph("MatMulInteger", whole, turned), to=FLOAT)
-    scaled = graph("Mul", graph("Mul", product, weight_step), step)
-    return graph("Add", scaled, graph("Gemm", least, of_ones[None], bias + of_centre))
+    product = graph(
+        "MatMulIntegerToFloat", whole, turned, np.ones_like(zero), weight_step, domain=RUNTIME
+    )
+    of_least = graph("Gemm", least, of_ones[None], bias + of_centre)
+    return graph("Add", graph("Mul", product, step), of_least)
 
 
 def _rounded(weight: Floats, centre: Floats, width: Floats) -> tuple[NDArray, ...]:

@@ -14,7 +14,7 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()
 
-FLOAT = TensorProto.FLOAT
+RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own, fused operators
 _IR_VERSION, _OPSET = 9, 20  # the oldest supported ONNX Runtime reads these
 _PROVIDERS = ["CPUExecutionProvider"]
 
@@ -48,11 +48,13 @@ class Graph:
         return lambda array: session.run(None, {Graph.input: array})[0]
 
     def _serialised(self, output: str) -> bytes:
-        given, made = (helper.make_tensor_value_info(n, FLOAT, None) for n in (self.input, output))
+        given, made = (
+            helper.make_tensor_value_info(n, TensorProto.FLOAT, None) for n in (self.input, output)
+        )
         model = helper.make_model(
             helper.make_graph(self._nodes, "graph", [given], [made]),
             ir_version=_IR_VERSION,
-            opset_imports=[helper.make_opsetid("", _OPSET)],
+            opset_imports=[helper.make_opsetid("", _OPSET), helper.make_opsetid(RUNTIME, 1)],
         )
         # The constants go in last, since each `make_` copies all that it is given.
         for name, array in self._constants.items():
