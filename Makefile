@@ -33,7 +33,7 @@ QUICK_TESTS := tests/test_architecture.py tests/encoding \
 	$(addprefix tests/api/test_,functions.py bert_sort_encoder.py) \
 	$(addprefix tests/dictionary/test_,seen_rows.py scoring.py) \
 	tests/files/test_csv.py tests/lookup/test_placement.py \
-	$(addprefix tests/ordering/test_,rules.py labels.py) tests/seed/test_seed_file.py
+	tests/ordering/rules/test_rules.py tests/ordering/labels tests/seed/test_seed_file.py
 
 # A part of each layer's tests, with neither dbt nor a language model, for use while editing.
 test-quick: setup

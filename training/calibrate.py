@@ -7,7 +7,7 @@ from itertools import product
 from statistics import fmean
 
 from bertsort_sql.ordering.labels.readable import readable
-from bertsort_sql.ordering.model.heads.reader import MAX_VALUES_A_PASS, Calibration, Logits, Reader
+from bertsort_sql.ordering.model.heads.head import MAX_VALUES_A_PASS, Calibration, Head, Logits
 from bertsort_sql.ordering.model.judgement import Judge
 from bertsort_sql.ordering.model.order_search import likeliest_orders, probabilities
 from training.corpus import ValueSet
@@ -18,7 +18,7 @@ _SCALES = 250  # enough to fit two numbers
 _FLOOR = 1e-3  # a wrong label should not decide the fit
 
 
-def calibrate(head: Reader, held_out: Sequence[ValueSet]) -> Calibration:
+def calibrate(head: Head, held_out: Sequence[ValueSet]) -> Calibration:
     """The weights under which the true orders are likeliest."""
     scales = [s for s in held_out if s.is_ordinal and len(s.values) <= MAX_VALUES_A_PASS]
     scales = random.Random(0).sample(scales, min(len(scales), _SCALES))
@@ -36,7 +36,7 @@ def calibrate(head: Reader, held_out: Sequence[ValueSet]) -> Calibration:
     return best
 
 
-def _fullest_judgement(head: Reader, scale: ValueSet) -> Logits:
+def _fullest_judgement(head: Head, scale: ValueSet) -> Logits:
     judge = Judge(head, scale.hint if scale.needs_hint else None)
     return list(judge.ever_surer(readable(scale.values)))[-1]
 

@@ -8,7 +8,7 @@ from bertsort_sql.ordering.labels.clues import find_clues
 from bertsort_sql.ordering.labels.hints import hint_from_name
 from bertsort_sql.ordering.labels.non_answers import find_non_answers
 from bertsort_sql.ordering.labels.readable import readable
-from bertsort_sql.ordering.model.heads.reader import MAX_VALUES_A_PASS
+from bertsort_sql.ordering.model.heads.head import MAX_VALUES_A_PASS
 from training import mess
 from training.column_names import restyled, uninformative
 from training.corpus import ValueSet, read_non_answers

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from benchmarks.ordering.scales import Scale
 from bertsort_sql.ordering import Ordering, Sorter, SortSettings, hint_from_name
-from bertsort_sql.support.progress import Ticker
+from bertsort_sql.support.progress import Progress
 
 ALPHABETICAL = "alphabetical"
 
@@ -41,14 +41,15 @@ def answer_all(
     """`method` is 'auto', 'paper' or 'alphabetical'. Sorters see the values, and perhaps a name."""
     if method == ALPHABETICAL:
         return [Answer(scale, _alphabetical(scale.values + scale.unranked)) for scale in scales]
-    sorter, ticker = Sorter(SortSettings.parse({"method": method, **settings})), Ticker(15)
+    sorter = Sorter(SortSettings.parse({"method": method, **settings}))
+    progress = Progress(f"'{method}', sets", len(scales))
     answers = []
     for done, scale in enumerate(scales):
-        ticker.tick(f"'{method}': {done} of {len(scales)} sets")
         values = scale.values + scale.unranked
         random.Random(done).shuffle(values)
         hint = hint_from_name(scale.column) if with_names else None
         answers.append(Answer(scale, sorter.order(values, hint=hint, name=scale.id)))
+        progress.advance()
     return answers
 
 

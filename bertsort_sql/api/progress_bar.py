@@ -1,29 +1,15 @@
 """A progress bar for a long fit, in a terminal or a notebook."""
 
-import logging
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from tqdm import tqdm
 
-from bertsort_sql.support.progress import STEPS
+from bertsort_sql.support.progress import DRAW_BAR, Progress
 
 QUIET_SECONDS = 2.0  # quick work says nothing
 REDRAW_SECONDS = 0.1
-
-
-class _Bar(logging.Handler):
-    def __init__(self, bar: tqdm) -> None:
-        super().__init__()
-        self._bar, self._thread = bar, threading.get_ident()
-
-    def emit(self, record: Any) -> None:
-        if record.thread == self._thread:
-            self._bar.desc, done, self._bar.total = record.args
-            self._bar.update(done - self._bar.n)
 
 
 @contextmanager
@@ -39,9 +25,13 @@ def progress_bar() -> Iterator[None]:
         disable=not is_watched,
         bar_format=layout,
     ) as bar:
-        handler = _Bar(bar) if is_watched else logging.NullHandler()
-        STEPS.addHandler(handler)
+
+        def draw(progress: Progress) -> None:
+            bar.desc, bar.total = progress.task, progress.total
+            bar.update(progress.done - bar.n)
+
+        token = DRAW_BAR.set(draw)
         try:
             yield
         finally:
-            STEPS.removeHandler(handler)
+            DRAW_BAR.reset(token)

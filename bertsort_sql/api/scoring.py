@@ -20,7 +20,7 @@ from bertsort_sql.encoding.sql.features import read_features
 from bertsort_sql.encoding.sql.query import encoding_query, levels_table
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.sources.arrow_values import as_arrow
-from bertsort_sql.support.progress import Ticker
+from bertsort_sql.support.progress import Progress
 from bertsort_sql.support.scratch import Scratch, unique_name
 from bertsort_sql.support.sql_text import identifier, literal
 
@@ -120,18 +120,18 @@ def _level_codes(column: str, position: int, levels: list[str | None]) -> Encodi
 
 def _predict(scratch: Scratch, model: Model, inputs: str) -> str:
     """A table of each `bertsort_row` and the list of what is `expected` of it."""
-    settings, task, ticker = model.settings, model.task, Ticker()
+    settings, task = model.settings, model.task
     centres = np.stack([column.centre[-1] for column in model.columns])
     weights = [f"weight_{at}_{output}" for at, output in np.ndindex(centres.shape)]
     result = scratch.table("select 0::bigint as bertsort_row, [0::double] as expected limit 0")
     ((n_rows,),) = scratch.all(f"select count(*) from {inputs}")
     if not n_rows:
         return result  # without loading torch
-    scores_of = scorer(model)
+    scores_of, progress = scorer(model), Progress("rows scored", n_rows)
     for done in range(0, n_rows, CHUNK_ROWS):
-        ticker.tick(f"scored {done:,} of {n_rows:,} rows")
         query = f"from {inputs} where bertsort_row between {done + 1} and {done + CHUNK_ROWS}"
         batch = pa.Table.from_batches(scratch.batches(query, CHUNK_ROWS))
+        progress.advance(len(batch))
         chunk = Chunk.of_features(
             matrix(batch, [f"numeric_{at}" for at in range(len(settings.numeric))], np.float64),
             matrix(batch, [f"nominal_{at}" for at in range(len(settings.nominal))], np.int32),

@@ -24,7 +24,7 @@ from bertsort_sql.lookup import LookupRow
 from bertsort_sql.lookup.request import find_name
 from bertsort_sql.ordering.labels.spelling import tidy
 from bertsort_sql.sources.arrow_values import Distinct, as_arrow
-from bertsort_sql.support.progress import Ticker, warn
+from bertsort_sql.support.progress import Progress, warn
 
 _SHARING = {"share_scales": True}
 
@@ -63,7 +63,8 @@ class Encoded:
 
 
 def write_encoded(table: TableFile, makers: list[Maker], copy: type[Copy], path: Path) -> Encoded:
-    encoded, ticker = Encoded(_named(table, [c for m in makers for c in m.columns])), Ticker()
+    encoded = Encoded(_named(table, [c for m in makers for c in m.columns]))
+    progress = Progress("rows encoded")
     unranked = [np.array([each.status is Status.NO_RANK for each in c.levels]) for c in encoded.new]
 
     def coded(batch: Batch) -> Coded:
@@ -76,7 +77,7 @@ def write_encoded(table: TableFile, makers: list[Maker], copy: type[Copy], path:
             if column.kind is Kind.CODE:
                 encoded.unknown[table.names[column.place]] += int(is_unranked[own].sum())
         encoded.n_rows += batch.data.num_rows
-        ticker.tick(f"encoded {encoded.n_rows:,} rows")
+        progress.advance(batch.data.num_rows)
         return Coded(batch, levels)
 
     copy(table, encoded.new).write(map(coded, table.batches()), path)

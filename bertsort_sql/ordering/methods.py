@@ -12,11 +12,12 @@ from bertsort_sql.ordering.labels.non_answers import find_non_answers
 from bertsort_sql.ordering.labels.readable import readable, without_kebab_case
 from bertsort_sql.ordering.model.files import ModelFiles
 from bertsort_sql.ordering.model.head_sort import head_sort
-from bertsort_sql.ordering.model.heads import load_reader
+from bertsort_sql.ordering.model.heads import load_head
 from bertsort_sql.ordering.model.judgement import Judge
 from bertsort_sql.ordering.parallel import cores_to_use
 from bertsort_sql.ordering.result import Ordering, ranked
 from bertsort_sql.ordering.settings import SortSettings
+from bertsort_sql.support.progress import Progress
 
 if TYPE_CHECKING:
     from bertsort_sql.ordering.model.masked_model import MaskedModel
@@ -63,9 +64,10 @@ def _auto(labels: Sequence[str], request: Request) -> Ordering:
     texts = readable(without_kebab_case(clues.words))
     task, preset = f"sorting {request.subject}", request.files.preset
     if preset and preset.head_file:
-        reader = load_reader(request.files, preset.head_file, request.settings)
+        head = load_head(request.files, preset.head_file, request.settings)
         cores = cores_to_use(request.settings.threads)
-        ordering = head_sort(Judge(reader, request.hint, cores, task), texts, clues)
+        judge = Judge(head, request.hint, cores, Progress(f"{task}, passes"))
+        ordering = head_sort(judge, texts, clues)
     else:
         with _using(request.files, request.settings) as model:
             from bertsort_sql.ordering.model.likelihood_sort import LikelihoodSort

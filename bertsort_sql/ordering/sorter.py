@@ -15,7 +15,7 @@ from bertsort_sql.ordering.model.presets import find_preset, weights_digest
 from bertsort_sql.ordering.parallel import Result, cores_to_use, in_parallel
 from bertsort_sql.ordering.result import Ordering
 from bertsort_sql.ordering.settings import SortSettings
-from bertsort_sql.support.progress import advance
+from bertsort_sql.support.progress import Progress
 
 # Raise this with any change that can alter a result, so that no cache keeps the old one.
 ALGORITHM_VERSION = 7
@@ -74,10 +74,10 @@ class Sorter:
         is_in_torch = self.settings.method == "paper" or not self._has_only_presets()
         threads = 1 if is_in_torch else cores_to_use(self.settings.threads)
         results: list[Result] = []
-        advance("columns", 0, len(names))
+        progress = Progress("columns", len(names))
         for result in in_parallel(work, names, threads):
             results.append(result)
-            advance("columns", len(results), len(names))
+            progress.advance()
         return results
 
     def hint_for(self, column_name: str) -> str | None:

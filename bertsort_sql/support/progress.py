@@ -7,17 +7,15 @@ import logging
 import sys
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from bertsort_sql.errors import BertsortWarning
 
 LOGGER = logging.getLogger("bertsort_sql")
-# For progress bars alone: these would flood a program's own log.
-STEPS = logging.getLogger("bertsort_sql.steps")
-STEPS.setLevel(logging.DEBUG)
-STEPS.propagate = False
+DRAW_BAR: ContextVar[Callable[["Progress"], None] | None] = ContextVar("draw_bar", default=None)
+_SECONDS_A_LINE = 5.0  # so quick work says nothing
 
 _is_called_from_python = ContextVar("is_called_from_python", default=False)
 _BETWEEN_CALLER_AND_WARNING = ("bertsort_sql", "contextlib", "sklearn", "joblib")
@@ -56,19 +54,19 @@ def report(message: str) -> None:
     LOGGER.info("%s", message)
 
 
-def advance(task: str, done: int, total: int) -> None:
-    """One step of a long piece of work, for a progress bar."""
-    STEPS.debug("%s: %d of %d", task, done, total)
+class Progress:
+    """Counts the steps of a piece of work, for a line every few seconds and for any bar."""
 
+    def __init__(self, task: str, total: int | None = None) -> None:
+        self.task, self.done, self.total = task, 0, total
+        self._last_line = time.monotonic()
+        self.advance(0)
 
-class Ticker:
-    """Reports at most once every few seconds, so that quick work says nothing."""
-
-    def __init__(self, every_seconds: float = 5.0) -> None:
-        self._every_seconds = every_seconds
-        self._last = time.monotonic()
-
-    def tick(self, message: str) -> None:
-        if time.monotonic() - self._last >= self._every_seconds:
-            self._last = time.monotonic()
-            report(message)
+    def advance(self, steps: int = 1) -> None:
+        self.done += steps
+        if self.total and (draw := DRAW_BAR.get()):
+            draw(self)
+        if time.monotonic() - self._last_line >= _SECONDS_A_LINE:
+            self._last_line = time.monotonic()
+            of_total = f"of {self.total:,}" if self.total else "so far"
+            report(f"{self.task}: {self.done:,} {of_total}")

@@ -1,4 +1,3 @@
-import logging
 import threading
 import time
 
@@ -7,7 +6,7 @@ import pytest
 from bertsort_sql.ordering import Sorter, SortSettings
 from bertsort_sql.ordering.interruption import SortStopped, raise_if_stopped, stopping_when
 from bertsort_sql.ordering.parallel import cores_to_use, in_parallel
-from bertsort_sql.support.progress import STEPS
+from bertsort_sql.support.progress import DRAW_BAR
 
 
 def sort_for_ever(_item):
@@ -17,17 +16,16 @@ def sort_for_ever(_item):
     pytest.fail("nothing stopped the sort")
 
 
-def test_columns_run_at_once_come_back_in_order_and_are_counted(monkeypatch):
+def test_columns_run_at_once_come_back_in_order_and_are_counted():
     counted, all_running = [], threading.Barrier(3, timeout=10)
-    handler = logging.Handler()
-    handler.emit = lambda record: counted.append(record.args)
-    monkeypatch.setattr(STEPS, "handlers", [handler])
+    token = DRAW_BAR.set(lambda at: counted.append((at.task, at.done, at.total)))
 
     def work(name):
         all_running.wait()
         return name.upper()
 
     assert Sorter(SortSettings(threads=3)).for_each_column(work, "abc") == ["A", "B", "C"]
+    DRAW_BAR.reset(token)
     assert counted == [("columns", done, 3) for done in range(4)]
 
 

@@ -24,7 +24,7 @@ from bertsort_sql.dictionary.learn.merit import Judge
 from bertsort_sql.dictionary.learn.model import Metric, Model
 from bertsort_sql.dictionary.learn.task import Task
 from bertsort_sql.dictionary.rows.batches import Chunk, Rows, Totals, add_by_id
-from bertsort_sql.support.progress import Ticker, advance
+from bertsort_sql.support.progress import Progress
 from bertsort_sql.tables.weights import block_name
 
 MAX_SWEEPS = 20
@@ -59,12 +59,10 @@ def crossfit(
     Returns the loss curves. Only the IDs in `rows` move, unless all are fading.
     """
     earlier = [column.evidence if model.runs else None for column in model.columns]
-    curves, ticker = [], Ticker()
+    curves, progress = [], Progress("sweeps", max_sweeps * len(model.columns))
     for sweep in range(max_sweeps):
-        advance("sweeps", sweep, max_sweeps)
         movement = 0.0
         for position, column in enumerate(model.columns):
-            ticker.tick(f"fitting the weights of {model.settings.ids[position]}, sweep {sweep + 1}")
             train_loss, held_out_loss, weight = _gather(model, rows, respond, position)
             if position == 0 and weight:
                 curves += [
@@ -80,6 +78,7 @@ def crossfit(
                 loss = model.task.in_score_units(held_out_loss) / precision
                 _tune(model, position, judge, loss, near=column.shrinkage if sweep else np.inf)
             movement = max(movement, _move(model, column, present))
+            progress.advance()
         if sweep and movement < _SETTLED:
             break
     return curves

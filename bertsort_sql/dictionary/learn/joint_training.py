@@ -12,7 +12,7 @@ from bertsort_sql.dictionary.learn.model import Metric, Model
 from bertsort_sql.dictionary.learn.network import Network, widened
 from bertsort_sql.dictionary.rows.batches import Chunk, Rows
 from bertsort_sql.errors import DataError
-from bertsort_sql.support.progress import Ticker, advance
+from bertsort_sql.support.progress import Progress
 
 _ADAM_EPSILON = 1e-7
 _MOMENTS = ("exp_avg", "exp_avg_sq")
@@ -28,7 +28,7 @@ class JointTrainer:
         self.network = Network(model)
         self._starts = np.cumsum([0, *(column.n_ids for column in model.columns)])
         self._shuffle = np.random.default_rng([self.settings.seed, model.runs])
-        self._ticker, self._copies = Ticker(), model.copies()
+        self._copies = model.copies()
         self._prepare_dictionary()
         n_earlier = int(model.columns[0].n_rows.sum())
         self._optimisers = (
@@ -62,7 +62,6 @@ class JointTrainer:
             if untrained_loss is None or epoch > best_epoch + self.settings.patience:
                 break
             started = time.thread_time()
-            advance("epochs", epoch - 1, epochs)
             train_loss = self.run_epoch(epoch)
             curves.append(Metric("epoch_seconds", time.thread_time() - started, "network", epoch))
             if not train_loss <= _DIVERGED * max(untrained_loss, self.model.task.scale**2):
@@ -83,7 +82,8 @@ class JointTrainer:
         ]
 
     def run_epoch(self, epoch: int) -> float:
-        total, weight, done = 0.0, 0.0, 0
+        total, weight = 0.0, 0.0
+        progress = Progress(f"epoch {epoch}, rows", self.n_training_rows)
         for chunk in self._chunks(validation=False, shuffle=self._shuffle):
             chunk = chunk.take(self._shuffle.permutation(chunk.size))
             outcomes = self.model.task.outcomes(chunk.target)
@@ -93,8 +93,7 @@ class JointTrainer:
             scores = []
             for batch in zip(*(part.split(self.batch_size) for part in whole), strict=True):
                 scores.append(self._step(*batch))
-                done += len(scores[-1])
-                self._ticker.tick(f"epoch {epoch}: {done:,} of {self.n_training_rows:,} rows")
+                progress.advance(len(scores[-1]))
             with np.errstate(all="ignore"):
                 found = torch.cat(scores).double().numpy()
                 total += self.model.task.total_loss(found, outcomes, shares)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bertsort_sql.ordering.labels.clues import Clues
-from bertsort_sql.ordering.model.heads.reader import Calibration, Logits
+from bertsort_sql.ordering.model.heads.head import Calibration, Logits
 from bertsort_sql.ordering.model.judgement import Judge
 from bertsort_sql.ordering.model.weighing import weigh
 from bertsort_sql.ordering.model.worded_ends import order_worded_ends
@@ -23,7 +23,7 @@ _UNLIKELY_SCALE = 0.5
 def head_sort(judge: Judge, texts: Sequence[str], clues: Clues) -> Ordering:
     shown, earlier = _worth_showing(clues), None
     for judged in judge.ever_surer([texts[i] for i in shown]):
-        calibrated = _for_every_text(judged, shown, len(texts), judge.reader.calibration)
+        calibrated = _for_every_text(judged, shown, len(texts), judge.head.calibration)
         if clues.between_ends:
             ordering = order_worded_ends(calibrated, texts, clues.between_ends)
         else:

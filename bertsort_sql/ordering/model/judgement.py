@@ -11,10 +11,10 @@ from itertools import combinations
 import numpy as np
 
 from bertsort_sql.ordering.interruption import holding
-from bertsort_sql.ordering.model.heads.reader import MAX_VALUES_A_PASS, Logits, Reader
+from bertsort_sql.ordering.model.heads.head import MAX_VALUES_A_PASS, Head, Logits
 from bertsort_sql.ordering.model.order_search import Array
 from bertsort_sql.ordering.parallel import in_parallel
-from bertsort_sql.support.progress import Ticker
+from bertsort_sql.support.progress import Progress
 
 # Up to this size, every two values meet, which takes ten passes at most.
 _MOST_VALUES_IN_ALL_PAIRS = 30
@@ -28,11 +28,10 @@ _cores = cache(threading.Semaphore)
 
 @dataclass(frozen=True)
 class Judge:
-    reader: Reader
+    head: Head
     hint: str | None
     cores: int = 1
-    task: str = "sorting"
-    ticker: Ticker = field(default_factory=Ticker)
+    progress: Progress = field(default_factory=lambda: Progress("sorting, passes"))
 
     def ever_surer(self, texts: Sequence[str]) -> Iterator[Logits]:
         """Judgements that rest on more and more passes. A caller who is sure need take no more."""
@@ -51,7 +50,7 @@ class Judge:
 
     def read(self, texts: Sequence[str]) -> Logits:
         with holding(_cores(self.cores)):
-            return self.reader.read(texts, self.hint)
+            return self.head.read(texts, self.hint)
 
 
 class _Tally:
@@ -70,7 +69,7 @@ class _Tally:
         passes = in_parallel(judge.read, [[self._texts[i] for i in s] for s in new], judge.cores)
         for arrangement, logits in zip(new, passes, strict=True):
             self._said[arrangement] = logits
-            judge.ticker.tick(f"{judge.task}: {len(self._said)} passes so far")
+            judge.progress.advance()
         for shown in lists:
             logits, pairs = self._said[tuple(shown)], np.ix_(shown, shown)
             self._before[pairs] += logits.before

@@ -15,7 +15,7 @@ from bertsort_sql.ordering.model.masked_model import MaskedModel, Tokens
 from bertsort_sql.ordering.model.order_search import probabilities
 from bertsort_sql.ordering.result import Ordering, ranked
 from bertsort_sql.ordering.rules.reading import Reading
-from bertsort_sql.support.progress import Ticker
+from bertsort_sql.support.progress import Progress
 
 Order = tuple[int, ...]
 # A value with its neighbours, and its place among them.
@@ -33,8 +33,8 @@ class LikelihoodSort:
     """Sorts one set of texts."""
 
     def __init__(self, model: MaskedModel, texts: Sequence[str], hint: str | None, task: str):
-        self._model, self._texts, self._task = model, texts, task
-        self._ticker = Ticker()
+        self._model, self._texts = model, texts
+        self._progress = Progress(f"{task}, sentences")
         self._values = [model.tokenize(" " + text)[:_VALUE_TOKENS] for text in texts]
         self._lead = model.tokenize(f"{hint or 'Scale'}:")[-_VALUE_TOKENS:]
         self._comma, self._stop = model.tokenize("a,")[-1:], model.tokenize("a.")[-1:]
@@ -85,7 +85,7 @@ class LikelihoodSort:
         ]
         new = sorted({window for row in windows for window in row} - self._scored.keys())
         sentences = [self._sentence(window) for window in new]
-        for index, predicted in self._model.predict_masks(sentences, self._ticker, self._task):
+        for index, predicted in self._model.predict_masks(sentences, self._progress):
             values, place = new[index]
             hidden = self._values[values[place]]
             self._scored[new[index]] = predicted[range(len(hidden)), hidden].sum().item()

@@ -12,7 +12,7 @@ import transformers
 from bertsort_sql.errors import DataError, ModelError, SettingsError
 from bertsort_sql.ordering.interruption import raise_if_stopped
 from bertsort_sql.ordering.model.files import ModelFiles, first_line
-from bertsort_sql.support.progress import Ticker, report
+from bertsort_sql.support.progress import Progress, report
 
 Tokens = tuple[int, ...]
 
@@ -49,16 +49,14 @@ class MaskedModel:
         return sorted(t[0] for t in spellings if len(t) == 1 and t[0] not in self._special)
 
     def predict_masks(
-        self, sentences: Sequence[Tokens], ticker: Ticker, task: str
+        self, sentences: Sequence[Tokens], progress: Progress
     ) -> Iterator[tuple[int, torch.Tensor]]:
         """Each sentence's index, with the log-probabilities at its masks: [masks, vocabulary]."""
-        done = 0
         for indices, batch in self.batches(sentences):
             is_mask = batch == self.mask
             predictions = self._logits_at(batch, is_mask).float().log_softmax(-1).cpu()
             yield from zip(indices, predictions.split(is_mask.sum(1).tolist()), strict=True)
-            done += len(indices)
-            ticker.tick(f"{task}: {done} of {len(sentences)} sentences in this step")
+            progress.advance(len(indices))
 
     def batches(self, sentences: Sequence[Tokens]) -> Iterator[tuple[list[int], torch.Tensor]]:
         """Batches of equal length, so that no work goes into padding."""

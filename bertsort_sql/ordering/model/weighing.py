@@ -8,7 +8,7 @@ import numpy as np
 
 from bertsort_sql.ordering.labels.clues import Clues
 from bertsort_sql.ordering.labels.numbering import Numbering
-from bertsort_sql.ordering.model.heads.reader import Logits
+from bertsort_sql.ordering.model.heads.head import Logits
 from bertsort_sql.ordering.model.numbered_search import Found, search_numbered
 from bertsort_sql.ordering.model.order_search import (
     CERTAIN,

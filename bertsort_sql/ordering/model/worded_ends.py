@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bertsort_sql.ordering.model.degree_words import lowness
-from bertsort_sql.ordering.model.heads.reader import Logits
+from bertsort_sql.ordering.model.heads.head import Logits
 from bertsort_sql.ordering.model.order_search import likeliest_orders, probabilities, sigmoid
 from bertsort_sql.ordering.result import Ordering, ranked
 from bertsort_sql.ordering.rules.reading import CLEAR, LIKELY

@@ -10,7 +10,7 @@ from bertsort_sql.ordering.model.masked_model import MaskedModel, Tokens
 from bertsort_sql.ordering.paper.word_groups import group_by_shared_words
 from bertsort_sql.ordering.result import Ordering, ranked
 from bertsort_sql.ordering.settings import SortSettings
-from bertsort_sql.support.progress import Ticker
+from bertsort_sql.support.progress import Progress
 
 Order = tuple[str, ...]
 # A masked sentence: the values before the mask, and those after it.
@@ -35,8 +35,7 @@ class PaperSort:
         self._labels = list(labels)
         self._model = model
         self._settings = settings
-        self._task = task
-        self._ticker = Ticker()
+        self._progress = Progress(f"{task}, sentences")
         self._groups = (
             group_by_shared_words(labels) if settings.grouping else {v: [v] for v in labels}
         )
@@ -94,7 +93,7 @@ class PaperSort:
 
     def _fill(self, gaps: Sequence[Gap]) -> None:
         sentences = [self._sentence(gap) for gap in gaps]
-        for index, predicted in self._model.predict_masks(sentences, self._ticker, self._task):
+        for index, predicted in self._model.predict_masks(sentences, self._progress):
             probabilities = predicted[0].exp()
             eta = min(self._settings.eta, len(probabilities))
             least_kept = probabilities.topk(eta, sorted=False).values.min()

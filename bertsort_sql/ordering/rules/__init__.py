@@ -18,7 +18,7 @@ from bertsort_sql.ordering.rules.twins import read_twins
 from bertsort_sql.ordering.rules.wrapping import doubting_a_wrap
 
 # The more particular come first: "2XL" and "Q1 2020" hold numbers too.
-_READERS = (
+_RULES = (
     read_calendar,
     read_standard_codes,
     read_marks,
@@ -43,21 +43,21 @@ def _read(labels: Sequence[str]) -> Reading | None:
 
 
 def _readings(labels: Sequence[str]) -> Iterator[Reading | None]:
-    for reader in _READERS:
-        yield (reading := reader(labels)) and doubting_a_wrap(reading, labels)
+    for rule in _RULES:
+        yield (reading := rule(labels)) and doubting_a_wrap(reading, labels)
     yield _without_the_frame(read_calendar, labels)
     yield read_compound_numbers(labels)
     yield _without_the_frame(read_bare_numbers, labels)
     yield _without_the_frame(read_quantities, labels)
 
 
-def _without_the_frame(reader: Rule, labels: Sequence[str]) -> Reading | None:
+def _without_the_frame(rule: Rule, labels: Sequence[str]) -> Reading | None:
     cores, frame = take_off_frame(labels)
-    reading = reader(cores) if cores != [*labels] else None
+    reading = rule(cores) if cores != [*labels] else None
     if not (reading and reading.is_complete(len(labels))):
         return None
     # The frame may turn numbers round, or make a name of a season: "Spring Street".
-    is_plain = reading.is_gapless or (reader is read_calendar and len(labels) > 3)
+    is_plain = reading.is_gapless or (rule is read_calendar and len(labels) > 3)
     return reading if is_plain else in_frame(reading.at_most(LIKELY), frame)
 
 

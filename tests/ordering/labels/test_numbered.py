@@ -5,7 +5,7 @@ import pytest
 
 from bertsort_sql.ordering import Sorter, SortSettings
 from bertsort_sql.ordering.labels.clues import find_clues, find_missing
-from bertsort_sql.ordering.model.heads.reader import Logits
+from bertsort_sql.ordering.model.heads.head import Logits
 from bertsort_sql.ordering.model.numbered_search import search_numbered
 from bertsort_sql.ordering.model.order_search import ascending_signs
 from bertsort_sql.ordering.model.weighing import weigh

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from bertsort_sql.errors import ModelError, SettingsError
 from bertsort_sql.ordering import Sorter, SortSettings
 from bertsort_sql.ordering.model.files import ModelFiles
-from bertsort_sql.ordering.model.heads import load_reader
+from bertsort_sql.ordering.model.heads import load_head
 from bertsort_sql.ordering.model.heads.cpu_head import CpuHead
 from bertsort_sql.ordering.model.heads.int8 import linear
 from bertsort_sql.ordering.model.heads.onnx_graph import Graph
@@ -30,8 +30,8 @@ def flat(logits):
 @pytest.mark.parametrize(("precision", "most_error"), [("float32", 1e-4), ("int8", 0.1)])
 def test_the_cpu_says_what_torch_says(small_model, precision, most_error):
     trained = flat(TorchHead.load(small_model, SMALL.head_file).read(TEXTS, "heat"))
-    reader = load_reader(ModelFiles.of(SMALL), SMALL.head_file, SortSettings(precision=precision))
-    found = flat(reader.read(TEXTS, "heat"))
+    head = load_head(ModelFiles.of(SMALL), SMALL.head_file, SortSettings(precision=precision))
+    found = flat(head.read(TEXTS, "heat"))
     assert np.linalg.norm(found - trained) < most_error * np.linalg.norm(trained)
 
 

@@ -1,4 +1,4 @@
-"""How many passes a set gets. A reader that knows the order stands in for a model."""
+"""How many passes a set gets. A head that knows the order stands in for a model."""
 
 import math
 import random
@@ -9,7 +9,7 @@ import pytest
 from bertsort_sql.ordering import Sorter, SortSettings
 from bertsort_sql.ordering.labels.clues import Clues
 from bertsort_sql.ordering.model.head_sort import head_sort
-from bertsort_sql.ordering.model.heads.reader import MAX_VALUES_A_PASS, Calibration, Logits
+from bertsort_sql.ordering.model.heads.head import MAX_VALUES_A_PASS, Calibration, Logits
 from bertsort_sql.ordering.model.judgement import Judge
 
 

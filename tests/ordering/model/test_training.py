@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from bertsort_sql.ordering.model.heads.cpu_head import CpuHead
+from bertsort_sql.ordering.model.heads.head import MAX_VALUES_A_PASS
 from bertsort_sql.ordering.model.heads.head_file import HeadShape
-from bertsort_sql.ordering.model.heads.reader import MAX_VALUES_A_PASS
 from bertsort_sql.ordering.model.heads.torch_head import TorchHead
 from bertsort_sql.ordering.model.presets import SMALL
 from training import fit_head

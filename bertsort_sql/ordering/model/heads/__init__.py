@@ -2,7 +2,7 @@
 
 One pass over a list tells, for each pair of values, which comes first and whether they are
 neighbours; for each value, whether it is a non-answer; and whether the list is a scale at all.
-The sorter asks for no more than `Reader`, so another model or runtime is one more module here.
+The sorter asks for no more than `Head`, so another model or runtime is one more module here.
 """
 
 import threading
@@ -10,15 +10,15 @@ from pathlib import Path
 
 from bertsort_sql.ordering.interruption import holding
 from bertsort_sql.ordering.model.files import ModelFiles
-from bertsort_sql.ordering.model.heads.reader import Reader
+from bertsort_sql.ordering.model.heads.head import Head
 from bertsort_sql.ordering.parallel import cores_to_use
 from bertsort_sql.ordering.settings import SortSettings
 
 _one_loader = threading.Lock()
-_loaded: dict[tuple[Path, str | None, bool], Reader] = {}
+_loaded: dict[tuple[Path, str | None, bool], Head] = {}
 
 
-def load_reader(files: ModelFiles, head_file: Path, settings: SortSettings) -> Reader:
+def load_head(files: ModelFiles, head_file: Path, settings: SortSettings) -> Head:
     """Loads each model once, and imports its runtime no earlier."""
     key = head_file, None if settings.is_on_cpu else settings.device, settings.is_in_int8
     with holding(_one_loader):
@@ -27,7 +27,7 @@ def load_reader(files: ModelFiles, head_file: Path, settings: SortSettings) -> R
         return _loaded[key]
 
 
-def _load(files: ModelFiles, head_file: Path, settings: SortSettings) -> Reader:
+def _load(files: ModelFiles, head_file: Path, settings: SortSettings) -> Head:
     if settings.is_on_cpu:
         from bertsort_sql.ordering.model.heads.cpu_head import CpuHead
 

@@ -10,11 +10,11 @@ import numpy as np
 from bertsort_sql.errors import ModelError
 from bertsort_sql.ordering.interruption import raise_if_stopped
 from bertsort_sql.ordering.model.files import first_line
+from bertsort_sql.ordering.model.heads.head import Logits
 from bertsort_sql.ordering.model.heads.head_file import PRODUCTS, Floats, StoredHead, product_name
 from bertsort_sql.ordering.model.heads.int8 import linear
 from bertsort_sql.ordering.model.heads.onnx_graph import Graph, Operand
 from bertsort_sql.ordering.model.heads.prompt import Prompt
-from bertsort_sql.ordering.model.heads.reader import Logits
 from bertsort_sql.ordering.model.heads.tensor_file import TensorFile
 from bertsort_sql.ordering.parallel import in_parallel
 from bertsort_sql.support.progress import report

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
-from bertsort_sql.ordering.model.heads.reader import Calibration
+from bertsort_sql.ordering.model.heads.head import Calibration
 
 Floats = NDArray[np.float32]
 

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from bertsort_sql.ordering.interruption import holding, one_torch_user
+from bertsort_sql.ordering.model.heads.head import Calibration, Logits
 from bertsort_sql.ordering.model.heads.head_file import (
     PRODUCTS,
     HeadShape,
@@ -16,7 +17,6 @@ from bertsort_sql.ordering.model.heads.head_file import (
     product_name,
 )
 from bertsort_sql.ordering.model.heads.prompt import NO_VALUE, Prompt, Question
-from bertsort_sql.ordering.model.heads.reader import Calibration, Logits
 from bertsort_sql.ordering.model.masked_model import MaskedModel
 
 _WIDTH = 128

@@ -32,7 +32,7 @@ class Calibration:
     adjacent: float = 1.0
 
 
-class Reader(Protocol):
+class Head(Protocol):
     calibration: Calibration
 
     def read(self, texts: Sequence[str], hint: str | None) -> Logits:
