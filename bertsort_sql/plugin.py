@@ -6,7 +6,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from bertsort_sql.dbt.context import before_each_cancel, invocation_id, log_warning
+from bertsort_sql.dbt.context import invocation_id, log_warning
 from bertsort_sql.errors import SettingsError
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.ordering.interruption import resume_sorting, stop_sorting
@@ -68,7 +68,3 @@ class _StoppableCursor:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._cursor, name)
-
-
-if not hasattr(BasePlugin, "modify_cursor"):  # it came with dbt-duckdb 1.12
-    before_each_cancel(_Stop.sorting)

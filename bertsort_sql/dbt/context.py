@@ -5,7 +5,7 @@ dbt, so all use of them is here.
 """
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -77,21 +77,6 @@ def _has_flag(name: str) -> bool:
         from dbt.flags import get_flags
 
         return bool(getattr(get_flags(), name, False))
-
-
-def before_each_cancel(action: Callable[[], None]) -> None:
-    """Runs `action` whenever dbt-duckdb cancels a query, as it does on Ctrl-C."""
-    with _private_interface():
-        from dbt.adapters.duckdb.connections import DuckDBConnectionManager
-
-        manager: Any = DuckDBConnectionManager
-        cancel = manager.cancel
-
-    def act_and_cancel(self: Any, connection: Any) -> None:
-        action()
-        cancel(self, connection)
-
-    manager.cancel = act_and_cancel
 
 
 def installed_macros(adapter_type: str) -> Path | None:
