@@ -1,5 +1,8 @@
 import gc
+import os
+from functools import cache
 
+import parsedatetime
 import pytest
 from dbt_common.tests import enable_test_caching
 from hypothesis import settings
@@ -8,13 +11,25 @@ from bertsort_sql.support.console import print_log
 from tests.dbt_project import DbtProject
 from tests.lookup.lookups import Lookup
 
+os.environ["DO_NOT_TRACK"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")
 print_log()
-# Both speed up dbt where it runs in this process: it parses each macro once, and the collector
-# stops walking torch's objects after every few hundred of dbt's.
+
+# These speed up dbt where it runs in this process. It parses each text of a macro once,
 enable_test_caching()
+# the collector stops walking torch's objects after every few hundred of dbt's,
 gc.set_threshold(100_000)
+# and the result of each query no longer builds the patterns of English dates anew.
+parsedatetime.Constants = cache(parsedatetime.Constants)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def sort_cache_of_fixtures(tmp_path_factory):
+    """A module's fixtures run before `sort_cache` does."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BERTSORT_CACHE_DIR", str(tmp_path_factory.mktemp("sort_cache")))
+        yield
 
 
 @pytest.fixture(autouse=True)

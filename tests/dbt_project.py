@@ -1,10 +1,17 @@
-"""A user's dbt project in a scratch folder, run by the real dbt."""
+"""A user's dbt project in a scratch folder, run by the real dbt.
 
+dbt runs in this process, since a new one spends seconds on imports and on parsing the macros.
+`start` and `forbid_torch` give it a process of its own, for tests of signals and of imports.
+"""
+
+import io
 import json
 import os
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import duckdb
 import yaml
@@ -72,7 +79,7 @@ class DbtProject:
             self.write(f"models/{name}.sql", sql)
 
     def forbid_torch(self):
-        """From now on, a run that imports torch, or the presets' runtime, fails."""
+        """From now on, each run is a new process, which fails if it imports a model's runtime."""
         for runtime in ("torch", "onnxruntime"):
             self.write(f"no_torch/{runtime}.py", f"raise SystemError('{runtime} was imported')")
         self.env["PYTHONPATH"] = str(self.folder / "no_torch")
@@ -94,10 +101,40 @@ class DbtProject:
 
     def dbt(self, *arguments, succeeds=True):
         """Run dbt, check that it ends as expected, and return all that it printed."""
+        run = self._run_apart if (self.folder / "no_torch").exists() else self._run_here
+        has_succeeded, output = run(*arguments)
+        assert has_succeeded == succeeds, output
+        return output
+
+    def _run_apart(self, *arguments):
         process = self.start(*arguments)
         output, _ = process.communicate()
-        assert (process.returncode == 0) == succeeds, output
-        return output
+        return process.returncode == 0, output
+
+    def _run_here(self, *arguments):
+        with (
+            chdir(self.folder),
+            patch.dict(os.environ, self.env, clear=True),
+            redirect_stdout(io.StringIO()) as output,
+            redirect_stderr(output),
+        ):
+            outcome = self.invoke("--no-use-colors", *arguments)
+        return outcome.success, f"{output.getvalue()}{outcome.exception or ''}"
+
+    def invoke(self, *arguments, callbacks=()):
+        """dbt's own outcome. Of its artifacts only the results are written."""
+        # Imported here, since that takes seconds and most tests need no dbt.
+        from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+        from dbt.cli.main import dbtRunner
+
+        try:
+            outcome = dbtRunner(callbacks=list(callbacks)).invoke([*arguments, "--no-write-json"])
+        finally:
+            # As at a process's exit: the file is let go, and the next run gets a new plugin.
+            DuckDBConnectionManager.close_all_connections()
+        if hasattr(outcome.result, "results"):
+            outcome.result.write(str(self.folder / "target/run_results.json"))
+        return outcome
 
     def failures(self):
         """The message of each node that failed in the last run, by name."""

@@ -57,7 +57,7 @@ class Pipeline:
         self.target = self.engine.target | {"schema": schema}
         if self.engine.name == "duckdb":
             plugin = {"module": "bertsort_sql.plugin", "config": {"model": "small"}}
-            self.target |= {"plugins": [plugin]}
+            self.target |= {"plugins": [plugin], "keep_open": True}  # or each model reopens it
         self._tables, self._weights = set(), {}
         self.configure()
 

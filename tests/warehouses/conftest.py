@@ -1,6 +1,5 @@
 """Each engine is started when a test first needs it, on loopback alone, and stopped at the end."""
 
-import os
 from contextlib import ExitStack
 from importlib import import_module
 
@@ -8,8 +7,6 @@ import pytest
 
 from tests.warehouses.engines import ALL, DuckDb
 from tests.warehouses.orders import write_tables
-
-os.environ["DO_NOT_TRACK"] = "1"
 
 
 def pytest_addoption(parser):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import duckdb
 import pyarrow.parquet as pq
 import pytest
-from dbt.cli.main import dbtRunner
 
 from bertsort_sql.support.sql_text import identifier, literal
 from tests.dbt_project import DbtProject
@@ -63,7 +62,7 @@ class Engine:
     def invoke(self, project, *arguments, target=None, callbacks=()):
         """Run dbt in this process, where some engines live."""
         options = [*self.dbt_options(project, target), "--log-level=none", "--log-level-file=none"]
-        return dbtRunner(callbacks=list(callbacks)).invoke([*arguments, *options])
+        return project.invoke(*arguments, *options, callbacks=callbacks)
 
     def dbt_options(self, project, target=None):
         folders = [f"--project-dir={project.folder}", f"--profiles-dir={project.folder}"]
