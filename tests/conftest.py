@@ -4,6 +4,7 @@ from functools import cache
 
 import parsedatetime
 import pytest
+from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.tests import enable_test_caching
 from hypothesis import settings
 
@@ -16,11 +17,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 print_log()
 
-# These speed up dbt where it runs in this process. It parses each text of a macro once,
+# What follows speeds up dbt where it runs in this process. Its own cache goes by a macro's text.
 enable_test_caching()
-# the collector stops walking torch's objects after every few hundred of dbt's,
+# The collector would walk torch's objects after every few hundred of dbt's.
 gc.set_threshold(100_000)
-# and the result of each query no longer builds the patterns of English dates anew.
+# Each command would search every loaded module, many times, for a name to put in a warning.
+BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
+# The result of each query would build the patterns of English dates anew.
 parsedatetime.Constants = cache(parsedatetime.Constants)
 
 
