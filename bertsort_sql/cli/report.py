@@ -1,6 +1,5 @@
 """`bertsort-sql report`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -32,10 +31,8 @@ def report(
     """Write a page on which to review each order, and see each weights table."""
     # These are slow to import.
     from bertsort_sql.files.readers.table_file import open_table
-    from bertsort_sql.review.counts import count_in_file
     from bertsort_sql.review.page import write_report
 
     options = ReadOptions(table, delimiter, encoding, header_line, header_rows)
-    count = partial(count_in_file, open_table(data, options)) if data else None
-    write_report(database, output, overrides, count)
+    write_report(database, output, overrides, open_table(data, options) if data else None)
     print(f"Wrote {output}")

@@ -6,20 +6,20 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
-from bertsort_sql.lookup.search import LOOKS_NOMINAL, MAX_VALUES_IN_A_SEARCH
+from bertsort_sql.lookup.search import MAX_VALUES_IN_A_SEARCH
 from bertsort_sql.lookup.summary import ColumnSummary, summarise
 from bertsort_sql.ordering import caseless_key
 from bertsort_sql.ordering.labels.non_answers import find_non_answers
 from bertsort_sql.review import wording
 from bertsort_sql.review.earlier import News
 from bertsort_sql.tables.lookup import OVERRIDE, UNRANKED, LookupRow
-from bertsort_sql.tables.overrides import NOT_A_SCALE
+from bertsort_sql.tables.notes import NoteKind, note_kinds
 from bertsort_sql.tables.seed_cells import escape
 
 # Rows by column, then by value. NULL is left out.
 Counts = dict[str, dict[str, int]]
 Places = dict[str | None, tuple[float | None, bool]]  # each value's rank, and whether it awaits one
-Group = Literal["new", "unsure", "near_miss", "sure", "reviewed", "left_out"]
+Group = Literal["new", "unsure", "near_miss", "confident", "reviewed", "left_out"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Value:
 @dataclass(frozen=True)
 class Card:
     title: str
+    name: str  # which tells it from the others when it is spoken
     group: Group
     is_scale: bool
     reasons: list[str]
@@ -55,18 +56,18 @@ class Card:
 
 def was_judged(column: ColumnSummary) -> bool:
     """Whether it was passed over on a judgement, which a person may overturn."""
-    return any(note.startswith((NOT_A_SCALE, LOOKS_NOMINAL)) for note in column.notes)
+    return bool(note_kinds(*column.notes) & {NoteKind.NOT_A_SCALE, NoteKind.LOOKS_NOMINAL})
 
 
 def cards_of(rows: list[LookupRow], counts: Counts, news: News) -> list[Card]:
-    """The new come first, then the least sure. A column that was passed over needs `counts` for
-    its values."""
+    """The new come first, then the least confident. A column that was passed over needs `counts`
+    for its values."""
     summaries = summarise(rows)
     rows_of = defaultdict(list)
     for row in rows:
         rows_of[row.column_name].append(row)
     scales = _alike([each for each in summaries if not each.is_passed_over], rows_of)
-    scales.sort(key=lambda columns: min(_confidence(each) for each in columns))
+    scales.sort(key=lambda columns: min(each.confidence or 0 for each in columns))
     cards = [
         _scale_card(columns, [row for each in columns for row in rows_of[each.name]], counts, news)
         for columns in scales
@@ -78,12 +79,12 @@ def cards_of(rows: list[LookupRow], counts: Counts, news: News) -> list[Card]:
         values = counts.get(column.name, {})
         could_be_one = was_judged(column) and 1 < len(values) <= MAX_VALUES_IN_A_SEARCH
         if column.is_passed_over and could_be_one:
-            passed_over[frozenset(values), NOT_A_SCALE in column.notes].append(column)
+            passed_over[frozenset(values), _is_ruled_out(column)].append(column)
     return cards + [_passed_over_card(columns, counts) for columns in passed_over.values()]
 
 
-def _confidence(column: ColumnSummary) -> float:
-    return column.confidence or 0
+def _is_ruled_out(column: ColumnSummary) -> bool:
+    return NoteKind.NOT_A_SCALE in note_kinds(*column.notes)
 
 
 def _alike(
@@ -142,14 +143,14 @@ def _scale_card(
         )
         for text in sorted(by_value, key=place)
     ]
-    is_waiting = any(value.is_waiting for value in values)
-    is_sure = all(column.is_confident for column in columns) and not is_waiting
-    group: Group = "unsure" if not is_sure else "reviewed" if _is_reviewed(rows) else "sure"
-    reasons = [wording.basis(rows), *map(wording.note, sorted(common))]
-    title, listed = _named(names, counts, columns[0].scale_name, news.columns)
+    title, name, listed = _named(names, counts, columns[0].scale_name, news.columns)
+    group: Group = "reviewed" if _is_reviewed(rows) else "confident"
     if any(column.is_new for column in listed) or any(value.is_new for value in values):
         group = "new"
-    return Card(title, group, True, reasons, listed, values)
+    elif any(v.is_waiting for v in values) or not all(each.is_confident for each in columns):
+        group = "unsure"
+    reasons = [wording.basis(rows), *map(wording.note, sorted(common))]
+    return Card(title, name, group, True, reasons, listed, values)
 
 
 def _passed_over_card(columns: list[ColumnSummary], counts: Counts) -> Card:
@@ -167,11 +168,11 @@ def _passed_over_card(columns: list[ColumnSummary], counts: Counts) -> Card:
         for text in sorted(texts, key=caseless_key)
     ]
     group: Group = "near_miss" if any(each.is_near_miss for each in columns) else "left_out"
-    if NOT_A_SCALE in columns[0].notes:
+    if _is_ruled_out(columns[0]):
         group = "reviewed"
     reason = wording.NEAR_MISS if group == "near_miss" else wording.why_passed_over(columns[0])
-    title, listed = _named(names, counts, None, set())
-    return Card(title, group, False, [reason], listed, values)
+    title, name, listed = _named(names, counts, None, set())
+    return Card(title, name, group, False, [reason], listed, values)
 
 
 def _rows_with(text: str, names: list[str], counts: Counts) -> int | None:
@@ -183,10 +184,10 @@ def _rows_with(text: str, names: list[str], counts: Counts) -> int | None:
 
 def _named(
     names: list[str], counts: Counts, scale_name: str | None, new: set[str]
-) -> tuple[str, list[Column]]:
-    """The card's title, and its columns. A grid of questions goes by the words that they share."""
+) -> tuple[str, str, list[Column]]:
+    """The card's title, name and columns. A grid of questions goes by their common wording."""
     shared = re.match(r"(?s).{15,}[\s_]", os.path.commonprefix(names))  # noqa: RUF071
-    stem = ""
+    stem = example = ""
     if scale_name is not None and scale_name.lower() not in map(str.lower, names):
         title = scale_name
     elif len(names) == 1 or len(", ".join(names)) <= 50:
@@ -196,11 +197,10 @@ def _named(
         title = stem.rstrip().rstrip("-:|/_").rstrip()
         title += "" if title.endswith(("?", ".")) else "…"
     else:
-        title = f"{len(names)} columns with the same answers"
+        title, example = f"{len(names)} columns with the same answers", f", such as {names[0]}"
     totals = {name: sum(counts[name].values()) for name in names if name in counts}
-    return title, [
-        Column(
-            name, name.removeprefix(stem), name.lower(), escape(name), totals.get(name), name in new
-        )
-        for name in names
+    columns = [
+        Column(n, n.removeprefix(stem), n.lower(), escape(n), totals.get(n), n in new)
+        for n in names
     ]
+    return title, title + example, columns

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 WIDTH, HEIGHT = 440, 200
 LEFT, RIGHT, TOP, BOTTOM = 58, WIDTH - 14, 10, HEIGHT - 38
@@ -16,8 +17,8 @@ class Axis:
     is_whole: bool = False
 
     def at(self, value: float) -> float:
-        share = (value - self.low) / (self.high - self.low) if self.high > self.low else 0.5
-        return round(self.start + share * (self.end - self.start), 1)
+        fraction = (value - self.low) / (self.high - self.low) if self.high > self.low else 0.5
+        return round(self.start + fraction * (self.end - self.start), 1)
 
     def ticks(self) -> list[tuple[float, str]]:
         """Up to six round values, each with its position."""
@@ -37,7 +38,7 @@ class Histogram:
     bars: list[tuple[float, float, int]]  # from, to, count
 
     @classmethod
-    def of(cls, low: float, high: float, counts: list[int]) -> "Histogram":
+    def of(cls, low: float, high: float, counts: list[int]) -> Self:
         """`counts` are of equal bins from `low` to `high`."""
         width = (high - low) / len(counts)
         bars = [(low + i * width, low + (i + 1) * width, n) for i, n in enumerate(counts) if n]
@@ -51,7 +52,7 @@ class Curves:
     lines: dict[str, list[tuple[int, float]]]
 
     @classmethod
-    def of(cls, lines: dict[str, list[tuple[int, float]]]) -> "Curves":
+    def of(cls, lines: dict[str, list[tuple[int, float]]]) -> Self:
         steps, losses = zip(*(point for line in lines.values() for point in line), strict=True)
         margin = (max(losses) - min(losses)) / 20
         x = Axis(min(steps), max(steps), LEFT, RIGHT, True)

@@ -53,8 +53,8 @@ def count_in_file(table: TableFile, columns: list[str]) -> Counts:
 
 def count_in_source(
     connection: duckdb.DuckDBPyConnection, tables: list[Table], rows: list[LookupRow]
-) -> tuple[str, Counts] | None:
-    """The table that `rows` were fitted on, with its counts, if there is no doubt which it is.
+) -> tuple[Counts, str] | None:
+    """The counts and the name of the table that `rows` were fitted on, if that is beyond doubt.
 
     The rows give only its bare name, which may also be a CTE's or another database's. So one
     table must have that name and the columns, and hold no value that the fit has not seen.
@@ -74,4 +74,4 @@ def count_in_source(
     held = {
         (name, value) for name in columns for value in counts[name] if (name, None) not in known
     }
-    return (str(table), counts) if held and held <= known else None
+    return (counts, str(table)) if held and held <= known else None

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from bertsort_sql.lookup.search import was_ruled_out_in_review
 from bertsort_sql.tables.lookup import FROM_SEED, OVERRIDE, SKIPPED, UNRANKED, LookupRow
+from bertsort_sql.tables.notes import NoteKind, note_kinds
 from bertsort_sql.tables.overrides import CONFIRMED, NOT_A_SCALE, SEEN, OverrideRow
 
 
@@ -75,7 +76,7 @@ def is_borne_out(lines: list[OverrideRow], rows: list[LookupRow]) -> bool:
     by_people = {
         (row.column_name.lower(), row.value, row.rank)
         for row in rows
-        if row.method in (OVERRIDE, FROM_SEED) or row.note == NOT_A_SCALE
+        if row.method in (OVERRIDE, FROM_SEED) or NoteKind.NOT_A_SCALE in note_kinds(row.note)
     }
     said = {(each.column_name.lower(), each.value, each.rank) for each in by_column(rows, lines)}
     return not said.isdisjoint(by_people)
@@ -103,7 +104,7 @@ def _column(rows: list[LookupRow], lines: list[OverrideRow]) -> list[LookupRow]:
         fitted_at=datetime.now(UTC),
     )
     if any(line.decision == NOT_A_SCALE for line in lines):
-        return [blank.but(method=SKIPPED, note=NOT_A_SCALE)]
+        return [blank.but(method=SKIPPED, note=NoteKind.NOT_A_SCALE.text())]
     stored = {row.value: row for row in rows if row.value is not None}
     decided = {line.value: line.rank for line in lines if line.value is not None}
     moves = any(

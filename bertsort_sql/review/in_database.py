@@ -1,7 +1,6 @@
 """Finds the fitted tables in a DuckDB database, and what belongs to each."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,26 +8,18 @@ import duckdb
 
 from bertsort_sql.errors import BertsortError, DataError
 from bertsort_sql.files.readers.database import Table, list_tables, reading
-from bertsort_sql.review.cards import Counts
 from bertsort_sql.review.counts import count_in_source
 from bertsort_sql.review.earlier import is_borne_out
-from bertsort_sql.review.weights_summary import WEIGHTS_COLUMNS, WeightsSummary, summarise_weights
-from bertsort_sql.tables.lookup import LookupRow
+from bertsort_sql.review.review import Lookup
+from bertsort_sql.review.weights_summary import WeightsSummary, summarise_weights
 from bertsort_sql.tables.overrides import NEEDED_COLUMNS, OverrideRow, override_rows
 from bertsort_sql.tables.seed import read_table
 from bertsort_sql.tables.seed_v2 import COLUMNS
+from bertsort_sql.tables.weights import has_its_columns
 
 _OVERRIDES_COLUMNS = set(NEEDED_COLUMNS)
 _LOOKUP_COLUMNS = _OVERRIDES_COLUMNS | {"method", "fitted_at", "format_version"}
 _MOST_OVERRIDES = 100_000  # a longer table is data that happens to have these columns
-
-
-@dataclass(frozen=True)
-class Lookup:
-    table: Table
-    rows: list[LookupRow]
-    counted: tuple[str, Counts] | None
-    overrides: tuple[str, list[OverrideRow]] | None  # the seed's name, and its rows
 
 
 def read_database(path: Path) -> tuple[list[Lookup], list[WeightsSummary]]:
@@ -36,9 +27,10 @@ def read_database(path: Path) -> tuple[list[Lookup], list[WeightsSummary]]:
         everything = list_tables(connection)
         tables = [table for table in everything if not table.is_view]
         fitted = [t for t in tables if t.columns >= _LOOKUP_COLUMNS or t.columns == set(COLUMNS)]
-        weights = [summarise_weights(connection, t) for t in tables if t.columns >= WEIGHTS_COLUMNS]
-        if not fitted and not weights:
+        trained = [table for table in tables if has_its_columns(table.columns)]
+        if not fitted and not trained:
             raise DataError(f"{path} has no lookup table and no weights table. Run dbt first.")
+        weights = [summarise_weights(connection, table.sql, str(table)) for table in trained]
         seeds = _overrides_seeds(connection, [table for table in tables if table not in fitted])
         # From here a view could find other files than it did for dbt, or go to the network.
         connection.execute("set enable_external_access = false")
@@ -46,14 +38,17 @@ def read_database(path: Path) -> tuple[list[Lookup], list[WeightsSummary]]:
         for table in fitted:
             rows = read_table(_records(connection, table), str(table))
             own = [(name, lines) for name, lines in seeds if is_borne_out(lines, rows)]
-            counted = count_in_source(connection, everything, rows)
-            lookups.append(Lookup(table, rows, counted, own[0] if len(own) == 1 else None))
+            unseeded = "overrides" if len(fitted) == 1 else f"{table.name}_overrides"
+            seed, lines = own[0] if len(own) == 1 else (unseeded, [])
+            counts, source = count_in_source(connection, everything, rows) or ({}, "")
+            lookups.append(Lookup(str(table), rows, counts, source, lines, f"{seed}.csv"))
     return lookups, weights
 
 
 def _overrides_seeds(
     connection: duckdb.DuckDBPyConnection, tables: list[Table]
 ) -> list[tuple[str, list[OverrideRow]]]:
+    """Each one's name, and its rows."""
     seeds = []
     for table in tables:
         has_the_columns = set(map(str.lower, table.columns)) >= _OVERRIDES_COLUMNS

@@ -3,9 +3,8 @@
 import duckdb
 import pyarrow as pa
 
-from bertsort_sql.files.readers.database import Table
 from bertsort_sql.lookup.summary import ColumnSummary
-from bertsort_sql.review.page import render
+from bertsort_sql.review.rendering import render
 from bertsort_sql.review.weights_summary import summarise_weights
 
 
@@ -16,5 +15,5 @@ def orderings_html(title: str, columns: list[ColumnSummary]) -> str:
 def weights_html(title: str, table: pa.Table) -> str:
     with duckdb.connect() as connection:
         connection.from_arrow(table).create("weights")
-        summary = summarise_weights(connection, Table("main", "weights", False, set()))
+        summary = summarise_weights(connection, "weights", title)
     return render("notebook.html", title=title, columns=[], weights=summary)

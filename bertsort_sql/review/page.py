@@ -2,21 +2,18 @@
 
 import base64
 import hashlib
-from collections.abc import Callable
 from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
-
-import jinja2
 
 from bertsort_sql import __version__
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.review import charts
+from bertsort_sql.files.readers.base import TableFile
 from bertsort_sql.review.cards import Counts
-from bertsort_sql.review.counts import columns_to_count
+from bertsort_sql.review.counts import columns_to_count, count_in_file
 from bertsort_sql.review.in_database import read_database
-from bertsort_sql.review.review import Review
+from bertsort_sql.review.rendering import render
+from bertsort_sql.review.review import Lookup, Review
 from bertsort_sql.review.weights_summary import WeightsSummary
 from bertsort_sql.support.files import replacing
 from bertsort_sql.support.progress import warn
@@ -24,6 +21,7 @@ from bertsort_sql.tables.lookup import LookupRow
 from bertsort_sql.tables.overrides import COLUMN_TYPES, read_overrides
 from bertsort_sql.tables.seed import read_seed
 
+_STATIC = files("bertsort_sql.review") / "static"
 # They become one module, in this order.
 _SCRIPTS = ["decisions.js", "drag.js", "card.js", "review.js"]
 
@@ -42,55 +40,28 @@ def write_review(
 ) -> None:
     """The page of one fit. `name` is that of the data, and `overrides` the fit's own file."""
     check_output(output)
-    review = _review(name, rows, (name, counts) if counts else None, overrides)
-    _write(output, name, [review], [])
+    _write(output, name, [Lookup(name, rows, counts or {}, name)], overrides, [])
 
 
 def write_report(
-    source: Path,
-    output: Path,
-    overrides: Path | None = None,
-    count: Callable[[list[str]], Counts] | None = None,
+    source: Path, output: Path, overrides: Path | None = None, data: TableFile | None = None
 ) -> None:
-    """The page of a seed, or of every fitted table in a DuckDB database.
-
-    `count` counts the values of the named columns, where a person has said which data is meant.
-    """
+    """The page of a seed, or of every fitted table in a DuckDB database. Rows are counted in
+    `data`, if it is given."""
     check_output(output)
     _check_source(source)
-    if source.suffix.lower() == ".csv":
-        rows = read_seed(source)
-        review = _review(source.stem, rows, _counted(rows, count), overrides)
-        return _write(output, source.name, [review], [])
-
-    lookups, weights = read_database(source)
-    if len(lookups) != 1 and (overrides or count):
+    if source.suffix.lower() != ".csv":
+        lookups, weights = read_database(source)
+    else:
+        lookups, weights = [Lookup(source.stem, read_seed(source))], []
+    if len(lookups) != 1 and (overrides or data):
         raise SettingsError(
             f"{source} has {len(lookups)} lookup tables, and an overrides file or a data file "
             "belongs to one. Leave it out: the page finds those that are in the database."
         )
-    reviews = []
-    for lookup in lookups:
-        table, rows = str(lookup.table), lookup.rows
-        counted = _counted(rows, count) or lookup.counted
-        if overrides:
-            reviews.append(_review(table, rows, counted, overrides))
-        else:
-            own = "overrides" if len(lookups) == 1 else f"{lookup.table.name}_overrides"
-            seed, lines = lookup.overrides or (own, [])
-            reviews.append(Review.of(table, rows, counted, lines, f"{seed}.csv"))
-    return _write(output, source.name, reviews, weights)
-
-
-def render(template: str, **values: Any) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("bertsort_sql.review"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return environment.get_template(template).render(**values)
+    if data:
+        _count_rows(lookups[0], data)
+    _write(output, source.name, lookups, overrides, weights)
 
 
 def _check_source(source: Path) -> None:
@@ -117,29 +88,28 @@ def _check_source(source: Path) -> None:
         )
 
 
-def _counted(
-    rows: list[LookupRow], count: Callable[[list[str]], Counts] | None
-) -> tuple[str, Counts] | None:
-    if count is None:
-        return None
-    columns = columns_to_count(rows)
-    counts = count(columns)
+def _count_rows(lookup: Lookup, data: TableFile) -> None:
+    columns = columns_to_count(lookup.rows)
+    counts = count_in_file(data, columns)
     if missing := [name for name in columns if name not in counts]:
         more = f", nor {len(missing) - 1} more" if len(missing) > 1 else ""
         warn(f"The data has no column '{missing[0]}'{more}, so the page does not count its rows.")
-    return ("the data file", counts) if counts else None
+    if counts:
+        lookup.counts, lookup.counted_in = counts, "the data file"
 
 
-def _review(
-    table: str, rows: list[LookupRow], counted: tuple[str, Counts] | None, overrides: Path | None
-) -> Review:
-    if overrides is None:
-        return Review.of(table, rows, counted, [], "overrides.csv")
-    return Review.of(table, rows, counted, read_overrides(overrides), overrides.name)
-
-
-def _write(output: Path, name: str, reviews: list[Review], weights: list[WeightsSummary]) -> None:
-    script, style = "\n".join(map(_static, _SCRIPTS)), _static("page.css")
+def _write(
+    output: Path,
+    name: str,
+    lookups: list[Lookup],
+    overrides: Path | None,
+    weights: list[WeightsSummary],
+) -> None:
+    if overrides:
+        (lookup,) = lookups
+        lookup.overrides, lookup.file_name = read_overrides(overrides), overrides.name
+    script = "\n".join((_STATIC / file).read_text(encoding="utf-8") for file in _SCRIPTS)
+    style = (_STATIC / "page.css").read_text(encoding="utf-8")
     # Only this very script and style may run, and they may neither fetch nor write markup.
     policy = (
         f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
@@ -153,17 +123,12 @@ def _write(output: Path, name: str, reviews: list[Review], weights: list[Weights
         policy=policy,
         script=script,
         style=style,
-        reviews=reviews,
+        reviews=list(map(Review, lookups)),
         column_types=COLUMN_TYPES,
         weights=weights,
-        frame=charts,
     )
     with replacing(output) as draft:
         draft.write_text(page, encoding="utf-8")
-
-
-def _static(name: str) -> str:
-    return (files("bertsort_sql.review") / "static" / name).read_text(encoding="utf-8")
 
 
 def _hash(text: str) -> str:

@@ -3,8 +3,8 @@
 import hashlib
 import json
 from collections import defaultdict
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from bertsort_sql.lookup.summary import summarise
 from bertsort_sql.review import wording
@@ -15,61 +15,65 @@ from bertsort_sql.tables.overrides import COLUMN_TYPES, SEEN, OverrideRow
 from bertsort_sql.tables.seed_cells import escape
 
 
-@dataclass(frozen=True)
-class Review:
-    table: str
-    cards: list[Card]
-    left_out: dict[str, str]  # the columns that have no card, each with the reason
-    earlier: list[OverrideRow]
-    seen: list[OverrideRow]  # a line for each scale on which nothing is decided
-    file_name: str
-    counted_in: str | None
+@dataclass
+class Lookup:
+    """A lookup table, with what is known of its data and of its last review."""
 
-    @classmethod
-    def of(
-        cls,
-        table: str,
-        rows: list[LookupRow],
-        counted: tuple[str, Counts] | None,
-        overrides: list[OverrideRow],
-        file_name: str,
-    ) -> Self:
-        """`counted` is the name of the data, and its counts."""
-        decided = by_column(rows, overrides)
-        earlier = earlier_decisions(rows, decided)
-        rows = as_decided(rows, decided)
-        counted_in, counts = counted or (None, {})
-        cards = cards_of(rows, counts, news_in(rows, earlier, overrides))
-        on_cards = {column.name for card in cards for column in card.columns}
-        left_out = {
+    name: str
+    rows: list[LookupRow]
+    counts: Counts = field(default_factory=dict)
+    counted_in: str = ""  # the name of the data
+    overrides: list[OverrideRow] = field(default_factory=list)
+    file_name: str = "overrides.csv"  # under which the page saves
+
+
+class Review:
+    def __init__(self, lookup: Lookup) -> None:
+        self.lookup = lookup
+        decided = by_column(lookup.rows, lookup.overrides)
+        self.earlier = earlier_decisions(lookup.rows, decided)
+        rows = as_decided(lookup.rows, decided)
+        self.cards = cards_of(rows, lookup.counts, news_in(rows, self.earlier, lookup.overrides))
+        on_cards = {column.name for card in self.cards for column in card.columns}
+        self.without_a_card = {
             column.name: wording.why_passed_over(column)
             for column in summarise(rows)
             if column.name not in on_cards
         }
-        seen = _seen(cards, overrides, earlier)
-        return cls(table, cards, left_out, earlier, seen, file_name, counted_in)
 
-    def count(self, group: Group) -> int:
-        return sum(card.group == group for card in self.cards)
+    def cards_in(self, group: Group) -> list[Card]:
+        return [card for card in self.cards if card.group == group]
 
-    def count_columns(self, group: Group) -> int:
-        return sum(len(card.columns) for card in self.cards if card.group == group)
+    @property
+    def n_left_out(self) -> int:
+        return len(self.without_a_card) + sum(len(c.columns) for c in self.cards_in("left_out"))
 
     def as_data(self, source: str) -> dict[str, Any]:
         """`source` is the name of the file that the table is in."""
-        lines = [*self.earlier, *self.seen]
+        lines = [*self.earlier, *self._seen()]
         others = list(dict.fromkeys(name for line in lines for name in line.others))
+        # A user's own column may be called `decision` too.
+        own_names = [f"own_{n}" if n.strip().lower() in COLUMN_TYPES else n for n in others]
         earlier = defaultdict(list)
         for line in lines:
             earlier[line.column_name.lower()].append(_cells(line, others))
         return {
             "fingerprint": self._fingerprint(source),
-            "file_name": self.file_name,
-            # An older file may have a column `decision` that is the user's own.
-            "header": [*COLUMN_TYPES, *(f"own_{n}" if _is_ours(n) else n for n in others)],
-            "earlier": [{"column": name, "lines": own} for name, own in earlier.items()],
+            "file_name": self.lookup.file_name,
+            "header": [*COLUMN_TYPES, *own_names],
+            "earlier": list(earlier.items()),
             "cards": [asdict(card) for card in self.cards],
         }
+
+    def _seen(self) -> list[OverrideRow]:
+        """A line for each scale on which nothing is decided. A new column gets none, and so stays
+        new until someone decides on it."""
+        shown = [c for card in self.cards if card.is_scale for c in card.columns if not c.is_new]
+        lines = {column.key: OverrideRow(column.name, None, None, SEEN) for column in shown}
+        given = self.lookup.overrides
+        lines |= {line.column_name.lower(): line for line in given if line.decision == SEEN}
+        decided = {line.column_name.lower() for line in self.earlier}
+        return [lines[name] for name in sorted(lines.keys() - decided)]
 
     def _fingerprint(self, source: str) -> str:
         """The same for a page written again from the same ranks, whatever the row counts."""
@@ -77,22 +81,7 @@ class Review:
             [card.group, [c.name for c in card.columns], [(v.text, v.rank) for v in card.values]]
             for card in self.cards
         ]
-        return hashlib.sha256(json.dumps([source, self.table, cards]).encode()).hexdigest()
-
-
-def _seen(
-    cards: list[Card], given: list[OverrideRow], earlier: list[OverrideRow]
-) -> list[OverrideRow]:
-    """A new column gets no line, and so stays new until someone decides on it."""
-    shown = [c.name for card in cards if card.is_scale for c in card.columns if not c.is_new]
-    lines = {name.lower(): OverrideRow(name, None, None, SEEN) for name in shown}
-    lines |= {line.column_name.lower(): line for line in given if line.decision == SEEN}
-    decided = {line.column_name.lower() for line in earlier}
-    return [lines[name] for name in sorted(lines.keys() - decided)]
-
-
-def _is_ours(name: str) -> bool:
-    return name.strip().lower() in COLUMN_TYPES
+        return hashlib.sha256(json.dumps([source, self.lookup.name, cards]).encode()).hexdigest()
 
 
 def _cells(line: OverrideRow, others: list[str]) -> list[str]:

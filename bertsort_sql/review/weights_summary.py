@@ -7,25 +7,12 @@ from dataclasses import dataclass
 import duckdb
 
 from bertsort_sql.dictionary.learn.task import Kind
-from bertsort_sql.files.readers.database import Table
 from bertsort_sql.review.charts import Curves, Histogram
 from bertsort_sql.tables.formats import ENCODER
 from bertsort_sql.tables.weights import block_name
 
-WEIGHTS_COLUMNS = {
-    "id_column",
-    "id",
-    "weight",
-    "n_rows",
-    "kind",
-    "metric",
-    "details",
-    "format_version",
-}
 _BINS = 31
 _EXTREMES = 5
-
-
 _MEANINGS = {
     ("weight", False): "what the ID adds to the target",
     ("count", False): "how many rows the ID has had",
@@ -45,11 +32,11 @@ class Target:
 
 @dataclass(frozen=True)
 class Block:
-    """One feature, and whether it earned its place. Gains are shares of the held-out loss."""
+    """One feature, and whether it earned its place. Gains are fractions of the held-out loss."""
 
     name: str
     meaning: str
-    gain: float
+    gain: float  # never below 0
     missed: float | None  # the least gain, if it fell short
 
 
@@ -69,7 +56,7 @@ class Distribution:
 
 @dataclass(frozen=True)
 class WeightsSummary:
-    table: Table
+    name: str
     run: int | None
     target: Target | None  # None in a table with no rows
     distributions: list[Distribution]
@@ -78,9 +65,9 @@ class WeightsSummary:
     blocks: list[Block]
 
     def gains_by_column(self) -> dict[str, float | None]:
-        """The share of the loss that each ID column's weights remove, the most first. It is 0
+        """The fraction of the loss that each ID column's weights remove, the most first. It is 0
         where they are switched off, and None where the fit did not measure it."""
-        measured = {block.name: max(block.gain, 0) for block in self.blocks}
+        measured = {block.name: block.gain for block in self.blocks}
         in_use = {each.id_column for each in self.distributions if not each.is_switched_off}
         gains = {
             name: measured.get(block_name("weight", name)) if name in in_use else 0
@@ -89,15 +76,18 @@ class WeightsSummary:
         return dict(sorted(gains.items(), key=lambda pair: -(pair[1] or 0)))
 
 
-def summarise_weights(connection: duckdb.DuckDBPyConnection, table: Table) -> WeightsSummary:
+def summarise_weights(
+    connection: duckdb.DuckDBPyConnection, table: str, name: str
+) -> WeightsSummary:
+    """`table` is SQL already, and `name` is how people know it."""
     ((version, run),) = connection.execute(
-        f"select max(format_version), max(run) from {table.sql}"
+        f"select max(format_version), max(run) from {table}"
     ).fetchall()
-    ENCODER.check(version, str(table))
+    ENCODER.check(version, name)
     # A run that learned from few rows may have no curve of its own: show the latest that has.
     figures = connection.execute(f"""
         select metric, subject, step, value
-        from {table.sql}
+        from {table}
         where metric in ('train_loss', 'validation_loss', 'comparison_loss') and isfinite(value)
         qualify run = max(run) over (partition by metric = 'comparison_loss', subject)
         order by step, metric, value desc
@@ -112,11 +102,11 @@ def summarise_weights(connection: duckdb.DuckDBPyConnection, table: Table) -> We
     curves = {subject: Curves.of(own) for subject, own in sorted(lines.items())}
     distributions, blocks = _distributions(connection, table), _blocks(connection, table, run)
     target = _target(connection, table)
-    return WeightsSummary(table, run, target, distributions, curves, comparison, blocks)
+    return WeightsSummary(name, run, target, distributions, curves, comparison, blocks)
 
 
-def _target(connection: duckdb.DuckDBPyConnection, table: Table) -> Target | None:
-    found = connection.execute(f"select details from {table.sql} where kind = 'model'").fetchall()
+def _target(connection: duckdb.DuckDBPyConnection, table: str) -> Target | None:
+    found = connection.execute(f"select details from {table} where kind = 'model'").fetchall()
     if not found:
         return None
     details = json.loads(found[0][0])
@@ -124,27 +114,27 @@ def _target(connection: duckdb.DuckDBPyConnection, table: Table) -> Target | Non
     return Target(details["encoding"]["target"], task["kind"], task["classes"])
 
 
-def _blocks(connection: duckdb.DuckDBPyConnection, table: Table, run: int | None) -> list[Block]:
+def _blocks(connection: duckdb.DuckDBPyConnection, table: str, run: int | None) -> list[Block]:
     found = connection.execute(
         f"""select subject, max(value) filter (metric = 'gain') as gain,
             max(value) filter (metric = 'least_gain')
-        from {table.sql} where metric in ('gain', 'least_gain') and run = ?
+        from {table} where metric in ('gain', 'least_gain') and run = ?
         group by subject order by gain desc, subject""",
         [run],
     ).fetchall()
-    names = connection.execute(f"select distinct id_column from {table.sql}").fetchall()
+    names = connection.execute(f"select distinct id_column from {table}").fetchall()
     blocks = []
     for name, gain, missed in found:
         kind, _, owner = name.partition(" of ")
-        blocks.append(Block(name, _MEANINGS[kind, (owner,) not in names], gain, missed))
+        blocks.append(Block(name, _MEANINGS[kind, (owner,) not in names], max(gain, 0), missed))
     return blocks
 
 
-def _distributions(connection: duckdb.DuckDBPyConnection, table: Table) -> list[Distribution]:
+def _distributions(connection: duckdb.DuckDBPyConnection, table: str) -> list[Distribution]:
     entry = "{'id': id, 'weight': weight, 'n_rows': n_rows}"
     found = connection.execute(f"""
         with weights as (
-            select id_column, class, id, weight, n_rows from {table.sql} where kind = 'weight'
+            select id_column, class, id, weight, n_rows from {table} where kind = 'weight'
         ),
         bounds as (
             select

@@ -1,11 +1,8 @@
 """The fit's methods and notes, for someone who knows the data and not the package."""
 
-import re
-
 from bertsort_sql.lookup.summary import ColumnSummary
-from bertsort_sql.lookup.tick_boxes import TICKS_SEVERAL
 from bertsort_sql.tables.lookup import ENUM, FROM_SEED, KEPT, OVERRIDE, TWO_VALUED, LookupRow
-from bertsort_sql.tables.overrides import NOT_A_SCALE
+from bertsort_sql.tables.notes import NoteKind, read_note
 
 NEAR_MISS = "It was a close call, and it has no codes for now."
 
@@ -25,21 +22,21 @@ _BASES = {
     OVERRIDE: "A person set this order.",
 }
 
-# A note that matches none of these is shown as it is.
 _NOTES = {
-    r"may be a typo for (.*), but .*": r"Is this a typo for \1? If so, merge them.",
-    r"left out of the override.*|not in the override.*": "No one has checked this value's place.",
-    r"placed by a sort that disagrees.*": "This value is new, and its place is a guess.",
-    r"new, and left unranked": "This value is new.",
-    r"does not look ordinal, but .*": "It does not look like a scale, but codes were asked for.",
-    r"does not look ordinal.*": "It does not look like a scale.",
-    r"not text.*": "It holds numbers, dates or something else that is not text.",
-    r"more than (\d+) distinct values.*": r"It has more than \1 different values.",
-    r"a value longer than .*": "It holds long texts.",
-    r"fewer than two values.*": "It has fewer than two different answers.",
-    TICKS_SEVERAL: "People could tick several boxes here, so its answers have no order.",
-    f"{TICKS_SEVERAL}, .*": "This answer ticks several boxes, so no one step fits it.",
-    NOT_A_SCALE: "It was marked as not a scale.",
+    NoteKind.NOT_A_SCALE: "A person said that it is not a scale.",
+    NoteKind.LOOKS_NOMINAL: "It does not look like a scale.",
+    NoteKind.NOT_TEXT: "It holds numbers, dates or something else that is not text.",
+    NoteKind.TOO_MANY_VALUES: "It has more than {} different values.",
+    NoteKind.TOO_LONG: "It holds long texts.",
+    NoteKind.TOO_FEW_VALUES: "It has fewer than two different answers.",
+    NoteKind.TICK_BOXES: "People could tick several boxes here, so its answers have no order.",
+    NoteKind.LEFT_UNRANKED: "This value is new.",
+    NoteKind.TICKS_SEVERAL: "This answer ticks several boxes, so no one step fits it.",
+    NoteKind.FITTED_AS_ASKED: "It does not look like a scale, but codes were asked for.",
+    NoteKind.KEPT_BESIDE_OVERRIDE: "No one has checked this value's place.",
+    NoteKind.SORTED_BESIDE_OVERRIDE: "No one has checked this value's place.",
+    NoteKind.SORT_DISAGREES: "This value is new, and its place is a guess.",
+    NoteKind.TYPO: "Is this a typo for {}? If so, merge them.",
 }
 
 
@@ -55,10 +52,10 @@ def basis(rows: list[LookupRow]) -> str:
 
 
 def note(text: str) -> str:
-    for pattern, plain in _NOTES.items():
-        if found := re.fullmatch(pattern, text, re.DOTALL):
-            return found.expand(plain)
-    return f"{text[:1].upper()}{text[1:].removesuffix('.')}."
+    kind, detail = read_note(text)
+    if kind is NoteKind.REMARK:
+        return f"{detail[:1].upper()}{detail[1:].removesuffix('.')}."
+    return _NOTES[kind].format(detail)
 
 
 def why_passed_over(column: ColumnSummary) -> str:

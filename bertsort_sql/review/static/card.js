@@ -17,15 +17,15 @@ function plural(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-// Blanks at the ends are marked, or "Good " would look the same as "Good".
+// Blanks at the ends are highlighted, or "Good " would look the same as "Good".
 function shown(text) {
   const start = text.length - text.trimStart().length;
   const end = Math.max(start, text.trimEnd().length);
-  const marked = (blanks) => blanks && element("span", { class: "blanks", title: "blank space" }, blanks);
-  return element("bdi", { class: !text && "empty" }, marked(text.slice(0, start)), text.slice(start, end), marked(text.slice(end)));
+  const highlighted = (blanks) => blanks && element("span", { class: "blanks", title: "blank space" }, blanks);
+  return element("bdi", { class: !text && "empty" }, highlighted(text.slice(0, start)), text.slice(start, end), highlighted(text.slice(end)));
 }
 
-function markIfNew({ is_new }, noun) {
+function badgeIfNew({ is_new }, noun) {
   return is_new && element("mark", {}, `new ${noun}`);
 }
 
@@ -36,13 +36,9 @@ function spoken(text) {
 class CardView {
   constructor(review, at) {
     Object.assign(this, { review, at, card: review.data.cards[at] });
-    // A title that only counts the columns would not tell this card from others when spoken.
-    const [first] = this.card.columns;
-    const onlyCounts = this.card.title.startsWith(`${this.card.columns.length} columns`);
-    this.name = onlyCounts ? `${this.card.title}, such as ${first.name}` : this.card.title;
     this.opened = null; // the value whose buttons show
     this.showsAllColumns = false;
-    this.root = element("article", { class: "panel card", "aria-label": this.name });
+    this.root = element("article", { class: "panel card", "aria-label": this.card.name });
     this.draw();
   }
 
@@ -63,7 +59,7 @@ class CardView {
   }
 
   get awaitsACheck() {
-    const isUndecided = !this.decision && this.state.dropped.length < this.card.columns.length;
+    const isUndecided = !this.decision && !hasNoColumnLeft(this.card, this.state);
     return (this.isFlagged && isUndecided) || this.obstacle !== null;
   }
 
@@ -103,15 +99,13 @@ class CardView {
 
   status() {
     const { card, state, decision } = this;
-    if (decision === NOT_A_SCALE || state.dropped.length === card.columns.length) {
-      return ["done", "Not a scale"];
-    }
+    if (decision === NOT_A_SCALE || hasNoColumnLeft(card, state)) return ["done", "Not a scale"];
     if (this.obstacle) return ["unsure", "Please check"];
     if (decision) return ["done", decision === "confirmed" ? "Confirmed" : "Corrected"];
     return {
       new: ["unsure", "New"],
       unsure: ["unsure", "Please check"],
-      sure: ["plain", "Looks right"],
+      confident: ["plain", "Looks right"],
       near_miss: ["plain", "Left out"],
       reviewed: ["done", card.is_scale ? "Reviewed before" : "Not a scale"],
       left_out: ["plain", "Left out"],
@@ -139,7 +133,7 @@ class CardView {
     const rows = (column) => column.rows !== null && element("small", {}, plural(column.rows, "row"));
     if (card.columns.length === 1) {
       const [column] = card.columns;
-      return element("p", { class: "columns" }, column.name !== card.title && shown(column.name), rows(column), markIfNew(column, "column"));
+      return element("p", { class: "columns" }, column.name !== card.title && shown(column.name), rows(column), badgeIfNew(column, "column"));
     }
     const items = card.columns.map((column, position) => {
       const box = element("input", {
@@ -148,7 +142,7 @@ class CardView {
         "data-name": `column-${position}`,
         change: () => this.toggleColumn(position),
       });
-      const name = element("span", {}, shown(column.label), " ", rows(column), markIfNew(column, "column"));
+      const name = element("span", {}, shown(column.label), " ", rows(column), badgeIfNew(column, "column"));
       return element("li", {}, element("label", {}, state.isScale && box, name));
     });
     const canFold = items.length > COLUMNS_IN_SIGHT + 1;
@@ -214,10 +208,9 @@ class CardView {
     const [first] = group;
     const values = group.map((value) => this.card.values[value]);
     const isOpen = group.includes(this.opened);
-    const hasCounts = values[0].rows !== null;
     const unit = this.card.columns.length > 1 ? "answer" : "row"; // each row answers each column
-    const bar = element("span", { class: "share" });
-    bar.style.setProperty("--share", this.rowsOf(group) / most);
+    const bar = element("span", { class: "fraction" });
+    bar.style.setProperty("--fraction", this.rowsOf(group) / most);
     const notes = this.state.confirmed ? [] : [...new Set(values.flatMap((value) => value.notes))];
     const row = element(
       "li",
@@ -240,10 +233,10 @@ class CardView {
         element(
           "span",
           { class: "text" },
-          values.flatMap((value, at) => [at > 0 && element("span", { class: "same" }, " = "), shown(value.text), markIfNew(value, "value")]),
+          values.flatMap((value, at) => [at > 0 && element("span", { class: "same" }, " = "), shown(value.text), badgeIfNew(value, "value")]),
           notes.map((note) => element("small", { class: "note" }, note)),
         ),
-        hasCounts && element("span", { class: "rows" }, plural(this.rowsOf(group), unit), bar),
+        values[0].rows !== null && element("span", { class: "rows" }, plural(this.rowsOf(group), unit), bar),
       ),
     );
     return row;
@@ -293,7 +286,7 @@ class CardView {
           card.group === "near_miss" && !this.decision && verdict("no", "Not a scale", () => this.setIsScale(false)),
         ];
     const reset = isDecided(card, state) && verdict("reset", "Start again", restart, { class: "link" });
-    return element("div", { class: "buttons", role: "group", "aria-label": `Decide on ${this.name}` }, buttons, reset);
+    return element("div", { class: "buttons", role: "group", "aria-label": `Decide on ${card.name}` }, buttons, reset);
   }
 
   button(name, label, click, attributes = {}) {
@@ -373,13 +366,13 @@ class CardView {
 
   confirm() {
     this.opened = null;
-    this.change({ ...this.state, confirmed: true }, `Confirmed ${spoken(this.name)}.`);
+    this.change({ ...this.state, confirmed: true }, `Confirmed ${spoken(this.card.name)}.`);
     this.review.goOnFrom(this.at);
   }
 
   setIsScale(isScale) {
     this.opened = null;
-    const message = `${spoken(this.name)} is ${isScale ? "a scale" : NOT_A_SCALE}.`;
+    const message = `${spoken(this.card.name)} is ${isScale ? "a scale" : NOT_A_SCALE}.`;
     this.change({ ...this.state, isScale, dropped: [], confirmed: !isScale }, message);
   }
 

@@ -67,9 +67,13 @@ function isDecided(card, state) {
   return decisionOn(card, state) !== null || state.dropped.length > 0;
 }
 
+function hasNoColumnLeft(card, state) {
+  return state.dropped.length === card.columns.length;
+}
+
 // Why the card cannot be saved as it is, or null. Such a file would give codes that mean nothing.
 function obstacleOn(card, state) {
-  if (decisionOn(card, state) !== "corrected" || state.dropped.length === card.columns.length) return null;
+  if (decisionOn(card, state) !== "corrected" || hasNoColumnLeft(card, state)) return null;
   if (state.steps.length < Math.min(2, fittedState(card).steps.length || 1)) {
     return "A scale needs two steps or more. Put values on the scale, or choose “Not a scale”.";
   }
@@ -142,7 +146,7 @@ function linesOf(card, state, position) {
 
 // Python has escaped every cell already, so only CSV's own quoting is left to do.
 function overridesFile(review, states) {
-  const byColumn = new Map(review.earlier.map(({ column, lines }) => [column, lines]));
+  const byColumn = new Map(review.earlier);
   review.cards.forEach((card, at) => {
     card.columns.forEach((column, position) => {
       const lines = linesOf(card, states[at], position);

@@ -78,7 +78,7 @@ class Review {
     const { at, state } = this.history.pop();
     const view = this.views[at];
     const focus = view.root.contains(document.activeElement) && document.activeElement.dataset.name;
-    this.put(at, state, `Undid the last change to ${spoken(view.name)}.`);
+    this.put(at, state, `Undid the last change to ${spoken(view.card.name)}.`);
     view.bringIntoSight();
     if (document.activeElement !== this.part("undo")) view.focus(focus);
   }
@@ -105,7 +105,7 @@ class Review {
   refuseToSave(view) {
     view.bringIntoSight();
     view.focus("title"); // where the dialog gives it back
-    this.part("obstacle").replaceChildren(element("b", {}, shown(view.name)), ": ", view.obstacle);
+    this.part("obstacle").replaceChildren(element("b", {}, shown(view.card.name)), ": ", view.obstacle);
     this.part("refusal").showModal();
   }
 
