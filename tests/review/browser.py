@@ -4,6 +4,7 @@ import csv
 import os
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
@@ -37,26 +38,34 @@ class Reviewer:
     """Finds things as a screen reader does: by their role and their name."""
 
     def __init__(self, context):
-        self.page, self.faults, self.requests = context.new_page(), [], []
+        self.page, self.faults = context.new_page(), []
         self.page.set_default_timeout(20_000)
         self.page.on("pageerror", self._note)
         self.page.on("console", self._note)  # a breach of the page's policy shows up there
-        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("request", lambda sent: sent.url.endswith(".html") or self._note(sent.url))
 
     def _note(self, fault):
         self.faults.append(str(fault))
 
     def open(self, path):
-        self.page.goto(path.as_uri())
+        self.page.goto(Path(path).resolve().as_uri())
         return self
+
+    def forget_work(self):
+        self.page.evaluate("location.protocol === 'file:' && localStorage.clear()")
 
     def card(self, title):
         return Card(self.page, self.page.get_by_role("article", name=title, exact=True))
 
+    def card_left_out(self, title):
+        if not self.card(title).root.is_visible():  # a near miss is in sight already
+            self.page.get_by_text("Columns left out").click()
+        return self.card(title)
+
     def titles(self):
         return self.page.get_by_role("heading", level=4).all_text_contents()
 
-    def marked_new(self):
+    def shown_as_new(self):
         """The values and columns. A card of one column has its name only as its title."""
         names = """marks => marks.map(
             mark => mark.parentNode.querySelector("bdi")?.textContent
@@ -71,11 +80,17 @@ class Reviewer:
     def text(self, selector):
         return self.page.locator(selector).text_content()
 
-    def save(self, path, within=None):
+    def bar(self, part):
+        return self.text(f"[data-part={part}]")
+
+    def width(self):
+        return self.page.evaluate("document.documentElement.scrollWidth")
+
+    def save(self, path):
         """Returns the lines of the saved file, after its header. `seen` gets the columns that
         it only lists."""
         with self.page.expect_download() as download:
-            (within or self.page).get_by_role("button", name="Save decisions").click()
+            self.page.get_by_role("button", name="Save decisions").click()
         self.suggested_name = download.value.suggested_filename
         download.value.save_as(path)
         self.page.get_by_role("button", name="Close").click()
@@ -108,6 +123,9 @@ class Card:
             self.value(text).click()
         self.click(*labels)
 
+    def untick(self, column):
+        self.root.get_by_role("checkbox", name=column).uncheck()
+
     def steps(self):
         return self._texts("Values, from least to most")
 
@@ -115,15 +133,10 @@ class Card:
         return self._texts("Non-answers")
 
     def _texts(self, name):
-        return (
-            self.root.get_by_role("list", name=name)
-            .locator(".text")
-            .evaluate_all(
-                """texts => texts.map(
-                text => [...text.querySelectorAll("bdi")].map(each => each.textContent).join(" = ")
-            )"""
-            )
-        )
+        joined = """texts => texts.map(
+            text => [...text.querySelectorAll("bdi")].map(each => each.textContent).join(" = ")
+        )"""
+        return self.root.get_by_role("list", name=name).locator(".text").evaluate_all(joined)
 
     def status(self):
         return self.root.locator(".status").text_content()

@@ -32,6 +32,12 @@ _SWITCHED_OFF = [
     "toolkit.telemetry.enabled",
     "toolkit.telemetry.unified",
     "browser.download.alwaysOpenPanel",  # it would take the focus from the page
+    # Each of these would start a process that no page needs.
+    "browser.newtab.preload",
+    "dom.ipc.processPrelaunch.enabled",
+    "extensions.webextensions.remote",
+    "fission.autostart",
+    "network.process.enabled",
 ]
 _PREFERENCES = dict.fromkeys(_SWITCHED_OFF, False) | {
     # Whatever the list above misses finds no host.

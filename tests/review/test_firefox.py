@@ -11,13 +11,12 @@ pytestmark = pytest.mark.skipif(
     not find_firefox(), reason="Firefox is untested: install it, or set BERTSORT_FIREFOX."
 )
 
-CITIES = ["Paris", "Lagos", "Tokyo", "Lima"]
+DAYS = ["03/04/2024", "04/03/2024", "05/02/2024", "01/06/2024"]
 LOADS = ["1 kg", "2 kg", "5 kg", "9 kg"]
 
 
-def test_a_review_from_start_to_end(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    parcels = pd.DataFrame({"city": CITIES, "load": LOADS, "size": ["S", "M", "L", "XL"]})
+def test_a_review_from_start_to_end(tmp_path):
+    parcels = pd.DataFrame({"day": DAYS, "load": LOADS, "size": ["S", "M", "L", "XL"]})
     parcels.to_csv("parcels.csv", index=False)
     encode = ["encode", "parcels.csv", "--output=coded.csv", "--model=small"]
     run(*encode, *parcels, "--review=page.html")
@@ -39,10 +38,10 @@ def test_a_review_from_start_to_end(tmp_path, monkeypatch):
             mouse = driver.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
             return mouse.pointer_move(0, 0, origin=element)
 
-        driver.set_window_rect(width=1200, height=1400)
+        driver.set_window_rect(width=800, height=1400)
         driver.navigate((tmp_path / "page.html").as_uri())
         assert (bar("progress"), steps("load")) == ("1 of 1 left to check", LOADS)
-        control("Confirm", "city").click()
+        control("Confirm", "day").click()
 
         drag = pointer_on(control("1 kg")).pointer_down()
         drag.pointer_move(0, 0, duration=100, origin=control("5 kg")).pointer_up().perform()
@@ -65,5 +64,5 @@ def test_a_review_from_start_to_end(tmp_path, monkeypatch):
 
     run(*encode, f"--overrides={saved}")
     coded = pd.read_csv("coded.csv")
-    assert set(coded) == {*parcels, "city_ord", "load_ord"}
+    assert set(coded) == {*parcels, "day_ord", "load_ord"}
     assert list(coded.load_ord.fillna(-1)) == [2, 0, -1, 1]

@@ -36,6 +36,13 @@ def page_of(lookup, path, overrides=None):
     return path
 
 
+def with_chance_of_a_scale(lookup, column, chance):
+    """Whether a column is a near miss must not depend on the head."""
+    lookup = copy.copy(lookup)
+    lookup.rows = [r.but(confidence=chance) if r.column_name == column else r for r in lookup.rows]
+    return lookup
+
+
 @pytest.fixture(scope="module")
 def parcels(tmp_path_factory):
     lookup = Lookup(cache_dir=tmp_path_factory.mktemp("cache"))
@@ -48,12 +55,19 @@ def parcels(tmp_path_factory):
             1 as id
     """)
     lookup.fit_table(share_scales=True)
-    return lookup
+    return with_chance_of_a_scale(lookup, "city", 0.1)
 
 
 @pytest.fixture
 def page(parcels, tmp_path):
     return page_of(parcels, tmp_path / "page.html")
+
+
+def fitted_with(saved, lookup, columns):
+    again = copy.copy(lookup)
+    request, _ = FitRequest(share_scales=True).with_overrides(read_overrides(saved), columns)
+    again.fit_table(**request.model_dump(exclude_unset=True))
+    return again
 
 
 def ranks_in(lines, column):
@@ -114,7 +128,7 @@ def middle(locator):
 
 
 def test_a_mouse_drags_values(visit, page):
-    reviewer = visit(page, viewport={"width": 1200, "height": 1200})
+    reviewer = visit(page, 1200, 1200)
     loads, mouse = reviewer.card(LOADS), reviewer.page.mouse
     loads.value("1 kg").drag_to(loads.value("5 kg"))
     loads.value("9 kg").drag_to(loads.value("2 kg"))
@@ -131,8 +145,9 @@ def test_a_mouse_drags_values(visit, page):
     assert loads.steps() == after
 
 
-def test_a_finger_drags_by_the_grip_on_a_phone(visit, page):
-    reviewer = visit(page, viewport={"width": 320, "height": 900}, has_touch=True, is_mobile=True)
+def test_a_finger_drags_by_the_grip_on_a_phone(visit, browser, page):
+    phone = browser.new_context(offline=True, has_touch=True, is_mobile=True)
+    reviewer = visit(page, 320, 900, phone)
     day = reviewer.card("day")
     second, first, third = day.steps()
     # The taps come first: after a quick swipe, Chromium takes a tap as the end of a fling.
@@ -145,15 +160,14 @@ def test_a_finger_drags_by_the_grip_on_a_phone(visit, page):
     for kind, points in [("Start", [start]), ("Move", path[:1]), ("Move", path[1:]), ("End", [])]:
         touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
     assert day.steps() == [second, third, first]
-    assert reviewer.page.evaluate("document.documentElement.scrollWidth") == 320
+    assert reviewer.width() == 320
 
 
 def test_not_a_scale_for_a_card_or_a_column_and_the_other_way_round(visit, page, saved):
     reviewer = visit(page)
     reviewer.card("day").click("Not a scale")
-    reviewer.card(LOADS).root.get_by_role("checkbox", name="load_out").uncheck()
-    reviewer.page.get_by_text("Columns left out").click()
-    reviewer.card("city").click("Make it a scale", "Reverse")
+    reviewer.card(LOADS).untick("load_out")
+    reviewer.card_left_out("city").click("Make it a scale", "Reverse")
     assert reviewer.save(saved) == [
         ("day", "", "", "not a scale"),
         ("load_out", "", "", "not a scale"),
@@ -169,9 +183,7 @@ def test_not_a_scale_for_a_card_or_a_column_and_the_other_way_round(visit, page,
 def test_a_button_stays_under_the_pointer_while_its_value_moves(visit, tmp_path, width, height):
     lookup, loads = Lookup(), [f"{number} kg" for number in range(1, 10)]
     lookup.fit(loads, overrides={"x": loads[:-1]})  # the last has a note, and so a taller row
-    reviewer = visit(
-        page_of(lookup, tmp_path / "page.html"), viewport={"width": width, "height": height}
-    )
+    reviewer = visit(page_of(lookup, tmp_path / "page.html"), width, height)
     card = reviewer.card("x")
     card.value("9 kg").click()
     for label, places in [("Move up", [7, 6, 5, 4, 3, 2, 1, 0]), ("Move down", [1, 2, 3])]:
@@ -183,11 +195,10 @@ def test_a_button_stays_under_the_pointer_while_its_value_moves(visit, tmp_path,
 
 def test_the_alphabets_order_is_unchecked_and_is_not_saved_so(visit, page, saved):
     reviewer = visit(page)
-    reviewer.page.get_by_text("Columns left out").click()
-    city = reviewer.card("city")
+    city = reviewer.card_left_out("city")
     city.click("Make it a scale")
     assert (city.status(), city.root.get_attribute("data-tone")) == ("Please check", "unsure")
-    assert reviewer.text("[data-part=progress]") == "2 of 2 left to check"
+    assert reviewer.bar("progress") == "2 of 2 left to check"
     assert reviewer.refusal_to_save().startswith("city: This is only the order of the alphabet")
     city.click("Confirm")
     assert (city.status(), ranks_in(reviewer.save(saved), "city")["Lagos"]) == ("Corrected", "0")
@@ -196,8 +207,7 @@ def test_the_alphabets_order_is_unchecked_and_is_not_saved_so(visit, page, saved
 @pytest.mark.parametrize("edit", ["Non-answer", "Merge with below"])
 def test_tidying_a_new_scale_does_not_pass_for_ordering_it(visit, page, edit):
     reviewer = visit(page)
-    reviewer.page.get_by_text("Columns left out").click()
-    city = reviewer.card("city")
+    city = reviewer.card_left_out("city")
     city.click("Make it a scale")
     last = city.steps()[-1]
     city.change("Lagos", edit)
@@ -215,22 +225,20 @@ def test_a_scale_of_non_answers_is_not_saved(visit, page, saved):
     day.click("Confirm")
     assert day.status() == "Please check"
     assert reviewer.refusal_to_save().startswith("day: A scale needs two steps or more")
-    assert reviewer.text("[data-part=saving]") == "1 decision, not saved yet"
+    assert reviewer.bar("saving") == "1 decision, not saved yet"
     day.click("Not a scale")
     assert reviewer.save(saved) == [("day", "", "", "not a scale")]
 
 
 def test_a_near_miss_that_was_refused_is_not_offered_again(visit, parcels, page, saved):
-    close = copy.copy(parcels)
-    close.rows = [r.but(confidence=0.4) if r.column_name == "city" else r for r in parcels.rows]
+    close = with_chance_of_a_scale(parcels, "city", 0.4)
     reviewer = visit(page_of(close, page))
     offer = reviewer.page.get_by_role("heading", name="Could these be scales?")
     assert offer.count() == 1
     reviewer.card("city").root.get_by_role("button", name="Not a scale").dblclick()
     assert reviewer.save(saved) == [("city", "", "", "not a scale")]
 
-    request, _ = FitRequest(share_scales=True).with_overrides(read_overrides(saved), ["city"])
-    close.fit_table(**request.model_dump(exclude_unset=True))
+    close = fitted_with(saved, close, ["city"])
     assert not any(column.is_near_miss for column in summarise(close.rows))
     reviewer.open(page_of(close, page, saved))
     assert (offer.count(), reviewer.card("city").status()) == (0, "Not a scale")
@@ -240,15 +248,15 @@ def test_undoing_what_was_saved_is_unsaved_work(visit, page, saved):
     reviewer = visit(page)
     reviewer.card("day").click("Reverse")
     reviewer.save(saved)
-    assert reviewer.text("[data-part=saving]") == "Saved"
+    assert reviewer.bar("saving") == "Saved"
     reviewer.page.get_by_role("button", name="Undo").click()
-    assert reviewer.open(page).text("[data-part=saving]") == "Undone, not saved yet"
+    assert reviewer.open(page).bar("saving") == "Undone, not saved yet"
     reviewer.card("day").click("Reverse")
-    assert reviewer.text("[data-part=saving]") == "Saved"
+    assert reviewer.bar("saving") == "Saved"
 
 
 def test_the_bar_fits_a_narrow_screen(visit, page):
-    reviewer = visit(page, viewport={"width": 320, "height": 568})
+    reviewer = visit(page, 320, 568)
     bar = reviewer.page.locator(".top")
     at_first = bar.bounding_box()
     reviewer.card(LOADS).click("Reverse")
@@ -256,7 +264,7 @@ def test_the_bar_fits_a_narrow_screen(visit, page):
     assert all(part["x"] >= 0 and part["x"] + part["width"] <= 320 for part in parts)
     assert all(text["height"] < 20 for text in parts[:2])  # one line each
     assert bar.bounding_box()["height"] == at_first["height"] < 60
-    assert reviewer.page.evaluate("document.documentElement.scrollWidth") == 320
+    assert reviewer.width() == 320
 
 
 def test_tick_boxes_are_explained(visit, tmp_path):
@@ -286,13 +294,13 @@ def test_confirming_keeps_ranks_that_have_gaps(visit, tmp_path, saved):
 def test_unsaved_work_survives_a_reload_and_stays_with_its_fit(visit, parcels, page):
     reviewer = visit(page)
     before = reviewer.card("day").steps()
-    other_tab = visit(page, reviewer.page.context)
+    other_tab = visit(page, context=reviewer.page.context)
     reviewer.card("day").click("Reverse")
     other_tab.card("day").root.get_by_text("Corrected").wait_for()
 
     reviewer.open(page_of(parcels, page))
     assert reviewer.card("day").steps() == before[::-1]
-    assert reviewer.text("[data-part=saving]") == "1 decision, not saved yet"
+    assert reviewer.bar("saving") == "1 decision, not saved yet"
     assert "2024" not in json.dumps(reviewer.page.evaluate("({...localStorage})"))
 
     moved = [row.but(rank=9) if row.value == before[0] else row for row in parcels.rows]
@@ -301,15 +309,14 @@ def test_unsaved_work_survives_a_reload_and_stays_with_its_fit(visit, parcels, p
 
     reviewer.open(page_of(parcels, page)).page.get_by_role("button", name="Undo").click()
     assert reviewer.card("day").steps() == before
-    assert reviewer.text("[data-part=progress]") == "1 of 1 left to check"
+    assert reviewer.bar("progress") == "1 of 1 left to check"
 
 
-def test_a_browser_that_keeps_nothing_says_so(visit, browser, page):
-    context = browser.new_context(offline=True)
-    context.add_init_script("Storage.prototype.setItem = () => { throw new Error('full') }")
-    reviewer = visit(page, context)
+def test_a_browser_that_keeps_nothing_says_so(visit, page):
+    reviewer = visit(page)
+    reviewer.page.evaluate("() => { Storage.prototype.setItem = () => { throw Error('full') } }")
     reviewer.card("day").click("Confirm")
-    assert "save before you leave" in reviewer.text("[data-part=saving]")
+    assert "save before you leave" in reviewer.bar("saving")
 
 
 def test_a_second_review_keeps_the_first_and_the_users_own_columns(visit, parcels, page, saved):
@@ -337,7 +344,7 @@ def test_in_an_older_file_seen_is_the_users_own_word(visit, parcels, page, saved
     lines = [f"day,{day},{rank},seen" for rank, day in enumerate(DAYS)]
     saved.write_text("\n".join(["column_name,value,rank,decision", *lines]))
     reviewer = visit(page_of(parcels, page, saved))
-    assert (reviewer.card("day").steps(), reviewer.marked_new()) == (DAYS, [])
+    assert (reviewer.card("day").steps(), reviewer.shown_as_new()) == (DAYS, [])
     assert reviewer.save(saved)[0] == ("day", DAYS[0], "0", "", "seen")
     assert (reviewer.header[4:], reviewer.seen) == (["own_decision"], COLUMNS)
 
@@ -366,8 +373,9 @@ def test_the_policy_stops_a_script_that_is_not_the_pages_own(visit, page):
     assert "Content Security Policy" in reviewer.faults.pop()
 
 
-def test_without_scripts_the_orders_can_still_be_read(visit, page):
-    text = visit(page, java_script_enabled=False).page.locator("main").inner_text()
+def test_without_scripts_the_orders_can_still_be_read(visit, browser, page):
+    context = browser.new_context(offline=True, java_script_enabled=False)
+    text = visit(page, context=context).page.locator("main").inner_text()
     assert text.index(DAYS[0]) < text.index("0 1 kg") < text.index("3 9 kg")
     assert "Save decisions" not in text
 
@@ -391,10 +399,7 @@ def test_after_any_clicks_the_fit_gives_what_the_card_showed(visit, parcels, pag
         loads.root.evaluate(CLICK_AT_RANDOM, [draws.random() for _ in range(25)])
         loads.click("Confirm")
         reviewer.save(saved)
-        again = copy.copy(parcels)
-        request, _ = FitRequest(share_scales=True).with_overrides(read_overrides(saved), COLUMNS)
-        again.fit_table(**request.model_dump(exclude_unset=True))
-        for column in summarise(again.rows):
+        for column in summarise(fitted_with(saved, parcels, COLUMNS).rows):
             if column.name in COLUMNS:
                 steps = [{step.label, *step.other_spellings} for step in column.steps]
                 assert steps == [set(step.split(" = ")) for step in loads.steps()]

@@ -1,18 +1,16 @@
-"""What `report` finds in a database. tests/review has the page itself, in a browser."""
+"""What `report` finds in a database. These tests need no browser."""
 
 import json
 from html.parser import HTMLParser
 
 import duckdb
-import pyarrow as pa
 import pytest
 
-from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.errors import SettingsError
 from bertsort_sql.review.page import write_report
-from bertsort_sql.sources.duckdb_rows import train_on_duckdb
 from bertsort_sql.tables.lookup import as_arrow, write_state
 from tests.cli.command_line import refusal, run
+from tests.dbt_project import REPOSITORY
 from tests.lookup.lookups import Lookup
 
 HOSTILE = "<script>alert('x')</script> {{ 7 * 7 }}"
@@ -45,14 +43,10 @@ def database(tmp_path_factory):
     """)
     lookup.fit_table(overrides={"<i>": ["plain", HOSTILE]})
     with duckdb.connect(folder / "shop.duckdb") as connection:
-        connection.register("fitted", pa.Table.from_pylist([r.model_dump() for r in lookup.rows]))
-        connection.execute("create table orderings as from fitted")
-        sales = connection.sql("""
-            select i, '<b>' || i % 20 as customer, i % 7 as price, i % 20 + sin(i) as margin
-            from range(600) as numbers(i)
-        """)
-        settings = {"target": "margin", "ids": ["customer"], "fold_key": "i", "numeric": ["price"]}
-        train_on_duckdb(connection, sales, DictionarySettings.parse(settings)).to_table("weights")
+        connection.from_arrow(as_arrow(lookup.rows)).create("orderings")
+        # A stored table with a network, since training one would load torch.
+        stored = connection.read_parquet(f"{REPOSITORY}/tests/stored_formats/v3/id_weights.parquet")
+        stored.select("* replace (replace(id, 'c', '<b>') as id)").create("weights")
     return folder / "shop.duckdb"
 
 
@@ -62,13 +56,14 @@ def page(database):
     return Page(database.with_suffix(".html").read_text(encoding="utf-8"))
 
 
-def test_doubtful_orders_come_first(page):
+def test_unsure_orders_come_first(page):
     assert page.texts.index("b_day") < page.texts.index("a_load")
 
 
 def test_it_shows_passed_over_columns_weights_and_loss_curves(page):
-    assert {"id", "20 IDs", "<b>19", "<b>0"} <= set(page.texts)
+    assert {"id", "7 IDs", "<b>6", "<b>0"} <= set(page.texts)
     assert {"rect", "polyline"} <= set(page.tags)
+    assert {"Network and weights together", "Final fit of the weights"} <= set(page.texts)
 
 
 def test_values_stay_text_and_nothing_is_fetched(page):
@@ -122,8 +117,7 @@ UNKNOWN = [None, None]
         (f"copy ({LOADS}) to 'x.csv'; create view parcels as from 'x.csv'", UNKNOWN),
     ],
 )
-def test_rows_are_counted_only_where_the_source_is_certain(tmp_path, monkeypatch, statement, rows):
-    monkeypatch.chdir(tmp_path)
+def test_rows_are_counted_only_where_the_source_is_certain(tmp_path, statement, rows):
     (review,) = reviews(tmp_path, statement)
     assert [value["rows"] for value in review["cards"][0]["values"]] == rows
 
@@ -137,8 +131,8 @@ def test_each_lookup_table_saves_its_own_file_with_its_seeds_rows(tmp_path):
     )
     assert (own["file_name"], other["file_name"]) == ("ours.csv", "letters_overrides.csv")
     assert own["header"][3:] == ["decision", "own_decision"]
-    assert own["earlier"][1]["lines"] == [["z", "%_+", "0", "", "Bo"]]
-    assert [line[:3] for line in other["earlier"][0]["lines"]] == [
+    assert dict(own["earlier"])["z"] == [["z", "%_+", "0", "", "Bo"]]
+    assert [line[:3] for line in dict(other["earlier"])["y"]] == [
         ["y", "2 kg", "0"],
         ["y", "1 kg", "1"],
     ]

@@ -8,7 +8,8 @@ from tests.cli.command_line import run
 
 DAYS = ["03/04/2024", "04/03/2024", "05/02/2024"]
 # Each of these is something else to dbt's seed loader or to a spreadsheet.
-MARKS = ["007", "NA", "true", "x ", "=1+1", "null"]
+TAGS = ["007", "NA", "true", "x ", "=1+1", "null"]
+ENCODE = ["encode", "parcels.csv", "--output=coded.csv", "--model=small"]
 PARCELS = pd.DataFrame(
     {
         "shirt": ["S", "M", "XL"] * 2,
@@ -21,10 +22,9 @@ PARCELS = pd.DataFrame(
 
 def test_two_reviews_in_dbt(visit, project):
     project.write_profile(plugin={"model": "small"})
-    project.forbid_torch()
     project.query(
-        "create table parcels as select unnest(?) as day, unnest(?) as mark, unnest(?) as size",
-        [DAYS, MARKS, ["S", "M", "XL"]],
+        "create table parcels as select unnest(?) as day, unnest(?) as tag, unnest(?) as size",
+        [DAYS, TAGS, ["S", "M", "XL"]],
     )
     project.write_yaml(
         "models/schema.yml",
@@ -49,11 +49,11 @@ def test_two_reviews_in_dbt(visit, project):
         found = f"select {column} from features where {column}_ord is not null"
         return [value for (value,) in project.query(f"{found} order by {column}_ord")]
 
-    reviewer = build({"mark": MARKS}, succeeds=False)  # the test of the unsure order fails
+    reviewer = build({"tag": TAGS}, succeeds=False)  # the test of the unsure order fails
     assert reviewer.card("size").value("XL").locator(".rows").text_content() == "1 row"
     days = reviewer.card("day").steps()
     reviewer.card("day").click("Confirm")
-    reviewer.card("mark").click("Reverse")
+    reviewer.card("tag").click("Reverse")
     reviewer.card("size").click("Not a scale")
     first = reviewer.save(saved)
     project.write_yaml(
@@ -62,29 +62,28 @@ def test_two_reviews_in_dbt(visit, project):
     )
 
     reviewer = build("ref('overrides')")
-    assert (in_order("day"), in_order("mark")) == (days, MARKS[::-1])
+    assert (in_order("day"), in_order("tag")) == (days, TAGS[::-1])
     assert "size_ord" not in [name for name, *_ in project.query("describe features")]
-    assert reviewer.text("[data-part=progress]") == "Nothing to check"
+    assert reviewer.bar("progress") == "Nothing to check"
     assert reviewer.save(saved) == first
     reviewer.card("day").change(days[0], "Non-answer")
     reviewer.card("size").click("Make it a scale", "Confirm")
     second = reviewer.save(saved)
-    assert {line for line in first if line[0] == "mark"} < set(second)
+    assert {line for line in first if line[0] == "tag"} < set(second)
     assert {("day", days[0], "", "corrected"), ("size", "XL", "2", "corrected")} < set(second)
     assert ("size", "", "", "not a scale") not in second
 
 
-def test_one_file_serves_encode_fit_and_the_estimator(visit, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_one_file_serves_encode_fit_and_the_estimator(visit, saved):
     PARCELS.to_csv("parcels.csv", index=False)
-    run("encode", "parcels.csv", "--output=coded.csv", "--review=page.html")
-    reviewer = visit(tmp_path / "page.html")
+    run(*ENCODE, "--review=page.html")
+    reviewer = visit("page.html")
     reviewer.card("shirt, coat").click("Reverse")
     reviewer.card("batch").click("Not a scale")
-    reviewer.save(tmp_path / "overrides.csv")
+    reviewer.save(saved)
     codes = {"shirt": [2, 1, 0] * 2, "coat": [0, 1, 2] * 2, "load": [0, 1, 2] * 2}
 
-    run("encode", "parcels.csv", "--output=coded.csv", "--overrides=overrides.csv")
+    run(*ENCODE, "--overrides=overrides.csv")
     coded = pd.read_csv("coded.csv").drop(columns=PARCELS.columns)
     assert coded.to_dict("list") == {f"{name}_ord": own for name, own in codes.items()}
 
@@ -98,22 +97,20 @@ def test_one_file_serves_encode_fit_and_the_estimator(visit, tmp_path, monkeypat
 
     # The seed alone remembers the first review, should its file not be given.
     run("report", "ranks.csv", "--data=parcels.csv", "--output=page.html")
-    reviewer.open(tmp_path / "page.html").card("load").click("Reverse")
-    reviewer.save(tmp_path / "overrides.csv")
+    reviewer.open("page.html").card("load").click("Reverse")
+    reviewer.save(saved)
     encoded = BertSortEncoder(overrides="overrides.csv").fit_transform(PARCELS)
     assert encoded.to_dict("list") == expected | {"load": [2, 1, 0] * 2}
 
 
-def test_a_scale_that_the_file_names_can_be_corrected_again(visit, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_scale_that_the_file_names_can_be_corrected_again(visit, saved):
     PARCELS.assign(hat=PARCELS.shirt).to_csv("parcels.csv", index=False)
-    saved = tmp_path / "overrides.csv"
     saved.write_text("column_name,value,rank\nsize,XL,0\nsize,M,1\nsize,S,2\n")
-    encode = ["encode", "parcels.csv", "--output=coded.csv", "--scale=size=shirt,coat,hat"]
+    encode = [*ENCODE, "--scale=size=shirt,coat,hat"]
     run(*encode, f"--overrides={saved}", "--review=page.html")
-    reviewer = visit(tmp_path / "page.html")
+    reviewer = visit("page.html")
     reviewer.card("size").click("Reverse")
-    reviewer.card("size").root.get_by_role("checkbox", name="hat").uncheck()
+    reviewer.card("size").untick("hat")
     reviewer.save(saved)
     run(*encode, f"--overrides={saved}")
     coded = pd.read_csv("coded.csv")

@@ -13,18 +13,17 @@ OUTFITS = {
 
 
 @pytest.fixture(params=[[], ["--seed=ranks.csv"]], ids=["alone", "seed"])
-def encode(request, visit, tmp_path, monkeypatch):
+def encode(request, visit, saved):
     """Gives the columns of codes, and the page. It uses the last file that was saved."""
-    monkeypatch.chdir(tmp_path)
 
     def encode(columns):
         pd.DataFrame(columns).to_csv("in.csv", index=False)
         options = ["--model=small", "--review=page.html", *request.param]
-        if (tmp_path / "overrides.csv").exists():
+        if saved.exists():
             options.append("--overrides=overrides.csv")
         run("encode", "in.csv", "--output=out.csv", *options)
         codes = pd.read_csv("out.csv").drop(columns=list(columns)).to_dict("list")
-        return codes, visit(tmp_path / "page.html")
+        return codes, visit("page.html")
 
     return encode
 
@@ -36,8 +35,7 @@ def test_a_column_that_is_made_a_scale_is_the_only_one_to_change(encode, saved):
         "load": OUTFITS["load"],
     }
     before, reviewer = encode(trips)
-    reviewer.page.get_by_text("Columns left out").click()
-    reviewer.card("start").click("Make it a scale", "Confirm")
+    reviewer.card_left_out("start").click("Make it a scale", "Confirm")
     reviewer.save(saved)
     assert list(before) == ["load_ord"]
     assert encode(trips)[0] == before | {"start_ord": [2, 0, 3, 1]}
@@ -45,14 +43,12 @@ def test_a_column_that_is_made_a_scale_is_the_only_one_to_change(encode, saved):
 
 def test_unticking_a_column_leaves_the_others_their_codes(encode, saved):
     _, reviewer = encode(OUTFITS)
-    reviewer.card("shirt, coat").root.get_by_role("checkbox", name="shirt").uncheck()
+    reviewer.card("shirt, coat").untick("shirt")
     reviewer.save(saved)
     assert encode(OUTFITS)[0] == {"coat_ord": [0, 2, 3, 0], "load_ord": [0, 1, 2, 3]}
 
 
-def test_a_seed_keeps_not_a_scale_for_a_file_of_another_name(visit, tmp_path, saved, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
+def test_a_seed_keeps_not_a_scale_for_a_file_of_another_name(visit, saved):
     def coded(name, *options):
         pd.DataFrame(OUTFITS).to_csv(name, index=False)
         options += ("--model=small", "--seed=ranks.csv", "--review=page.html")
@@ -60,20 +56,20 @@ def test_a_seed_keeps_not_a_scale_for_a_file_of_another_name(visit, tmp_path, sa
         return list(pd.read_csv("out.csv").drop(columns=list(OUTFITS)))
 
     coded("may.csv")
-    reviewer = visit(tmp_path / "page.html")
-    reviewer.card("shirt, coat").root.get_by_role("checkbox", name="shirt").uncheck()
+    reviewer = visit("page.html")
+    reviewer.card("shirt, coat").untick("shirt")
     reviewer.save(saved)
     assert coded("may.csv", f"--overrides={saved}") == coded("june.csv") == ["coat_ord", "load_ord"]
-    assert visit(tmp_path / "page.html").save(saved) == [("shirt", "", "", "not a scale")]
+    assert visit("page.html").save(saved) == [("shirt", "", "", "not a scale")]
 
     saved.write_text("column_name,value,rank,decision\n")
     assert "shirt_ord" in coded("july.csv", f"--overrides={saved}")
 
 
-def test_what_is_new_is_marked_and_comes_first_until_it_is_decided(encode, saved):
+def test_what_is_new_is_shown_so_and_comes_first_until_it_is_decided(encode, saved):
     first = OUTFITS | {"wait": ["1 day", "2 days"] * 2}
     _, reviewer = encode(first)
-    assert reviewer.marked_new() == []
+    assert reviewer.shown_as_new() == []
     reviewer.card("shirt, coat").click("Confirm")
     reviewer.card("load").click("Confirm")
     reviewer.save(saved)
@@ -85,22 +81,23 @@ def test_what_is_new_is_marked_and_comes_first_until_it_is_decided(encode, saved
     }
     _, reviewer = encode(second)
     assert set(reviewer.titles()[:3]) == {"load", "hat", "month"}
-    assert reviewer.marked_new() == ["3 kg", "hat", "month"]
+    assert reviewer.shown_as_new() == ["3 kg", "hat", "month"]
     statuses = [reviewer.card(title).status() for title in ("hat", "wait", "shirt, coat")]
     assert statuses == ["New", "Looks right", "Reviewed before"]
-    assert reviewer.text("[data-part=progress]") == "3 of 3 left to check"
+    assert reviewer.bar("progress") == "3 of 3 left to check"
     reviewer.card("load").click("Confirm")
     reviewer.card("hat").click("Confirm")
     reviewer.save(saved)
 
-    assert encode(second)[1].marked_new() == ["month"]
+    assert encode(second)[1].shown_as_new() == ["month"]
 
 
-def test_a_new_column_is_marked_on_the_card_that_it_joins(encode, saved):
-    hats = {f"hat{number}": OUTFITS["shirt"] for number in range(7)}
+def test_a_new_column_is_shown_as_new_on_the_card_that_it_joins(encode, saved):
+    hats = {f"hat{number}": OUTFITS["shirt"] for number in range(8)}
     encode(hats)[1].save(saved)
     _, reviewer = encode(hats | {"shirt": OUTFITS["shirt"]})
-    assert (len(reviewer.titles()), reviewer.marked_new()) == (1, ["shirt"])
+    assert (len(reviewer.titles()), reviewer.shown_as_new()) == (1, ["shirt"])
+    assert reviewer.card("9 columns with the same answers, such as hat0").status() == "New"
 
 
 def test_a_column_that_was_only_seen_can_be_given_ranks_by_hand(encode, saved):

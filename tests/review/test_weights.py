@@ -37,14 +37,14 @@ def test_it_says_what_is_predicted_and_which_ids_help(visit, tmp_path, cuts, lab
     sales["margin"] = pd.qcut(margin, cuts, labels).astype(str) if cuts else margin
     fitted = DictionaryEncoder(["till", "customer"], target="margin").fit(sales)
     page = page_of("from fitted", tmp_path, fitted.table_)
-    reviewer = visit(page, viewport={"width": 320, "height": 568})
+    reviewer = visit(page, 320, 568)
     text = " ".join(reviewer.page.locator(".overview").inner_text().split())
     assert sentence in text
     assert "lower is better" in text
     assert re.search(r"customer Yes: it cuts the error by \d\d\.\d%\. till Not by itself\.", text)
     without, with_them = re.search(r"without the IDs (\S+).* these weights (\S+)", text).groups()
     assert float(without) > 2 * float(with_them)
-    assert reviewer.page.evaluate("document.documentElement.scrollWidth") == 320
+    assert reviewer.width() == 320
 
 
 def test_the_oldest_tables_name_their_target_too(visit, tmp_path):
