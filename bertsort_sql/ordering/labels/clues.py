@@ -4,12 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from bertsort_sql.ordering.labels.missing_codes import (
-    Missing,
-    bare_codes,
-    bare_integers,
-    negative_codes,
-)
+from bertsort_sql.ordering.labels import missing_codes
+from bertsort_sql.ordering.labels.missing_codes import Missing
 from bertsort_sql.ordering.labels.non_answers import find_non_answers
 from bertsort_sql.ordering.labels.numbering import Numbering, find_numbering
 from bertsort_sql.ordering.rules import read_order
@@ -38,10 +34,10 @@ def find_missing(labels: Sequence[str]) -> Missing:
     found = find_non_answers(labels)
     rest = [i for i in range(len(labels)) if i not in found]
     remaining = [labels[i] for i in rest]
-    codes = bare_codes(remaining)
+    codes = missing_codes.bare_codes(remaining)
     more = set(codes.positions)
     if numbering := _numbering_of(remaining):
-        more |= negative_codes(numbering.codes)
+        more |= missing_codes.negative_codes(numbering.codes)
         more |= {*numbering.bare} & {*numbering.apart}
         more |= find_non_answers(numbering.words) - {*numbering.bare}
     return Missing(frozenset(found | {rest[i] for i in more}), codes.confidence)
@@ -68,30 +64,30 @@ def _numbering_of(labels: Sequence[str]) -> Numbering | None:
     is_doubtful = numbering.is_loose or min(numbering.codes.values()) > 12  # "Dec (2022)"
     if is_doubtful or len(set(words)) < len(words) or re.search(r"\d", "".join(words)):
         reading = read_order(labels)
-        is_trusted = reading and (reading.confidence >= TILED or reading.method == "calendar")
-        is_whole = reading and not reading.has_unread_words
-        if reading and is_trusted and is_whole and numbering.codes.keys() <= {*reading.order}:
-            return None
+        if reading and not reading.has_unread_words and numbering.codes.keys() <= {*reading.order}:
+            is_trusted = reading.confidence >= TILED or reading.method == "calendar"
+            return None if is_trusted else numbering
     return numbering
 
 
 def _beside_numbering(reading: Reading, numbering: Numbering) -> Reading | None:
     """A reading of the words gains if it follows the numbers, and loses if it does not."""
-    sequence = [i for i in numbering.sequence if i in reading.order]
-    order = [i for i in reading.order if i in sequence]
+    both = {*numbering.sequence} & {*reading.order}
+    sequence = [i for i in numbering.sequence if i in both]
+    order = [i for i in reading.order if i in both]
     if len(order) > 2 and order in (sequence, sequence[::-1]):
         is_borne_out = reading.has_unread_words and reading.confidence in (LIKELY, DOUBTFUL)
         return replace(reading, confidence=TILED) if is_borne_out else reading
     if reading.confidence <= DOUBTFUL or reading.has_unread_words:
         return None if numbering.codes else reading
     # A codebook often lists "none" last, or a value that was added later.
-    inner = [i for i in order if i in sequence[1:-1]]
+    inner = [i for i in order if i not in (sequence[0], sequence[-1])]
     follows = inner in (sequence[1:-1], sequence[-2:0:-1])
     return reading if follows or reading.method == "calendar" else reading.at_most(AMBIGUOUS)
 
 
 def _between_ends(labels: Sequence[str]) -> dict[int, int]:
-    numbers = bare_integers(labels)
+    numbers = missing_codes.bare_integers(labels)
     worded = [label for i, label in enumerate(labels) if i not in numbers]
     if not 2 <= len(worded) <= _MOST_WORDED or any(re.search(r"\d", text) for text in worded):
         return {}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bertsort_sql.ordering.labels.patterns import CAMEL_BREAK
 from bertsort_sql.ordering.rules.folding import fold
 
 is_formula_error = re.compile(r"#N/A|#[A-Z][A-Z/_0]+[!?]").fullmatch  # of a spreadsheet
@@ -66,8 +67,8 @@ _FURTHER = re.compile(
 )
 # These are steps on a scale whose other values use the same idea: "not sure", "quite sure".
 _UNLESS_ECHOED = {
-    re.compile(marker): re.compile(echo)
-    for marker, echo in (
+    re.compile(phrase): re.compile(echo)
+    for phrase, echo in (
         (r"(?:i am |im )?(?:not sure|unsure)", r"sure|certain|confident"),
         (r"(?:.+ )?(?:unknown|not known)|unknown \w+", r"\bknown|famous|\bfam[ei]"),
         (r".+ (?:unspecified|not specified)", r"\bspecifi"),
@@ -81,57 +82,49 @@ _UNLESS_ECHOED = {
         (r"not rated|unrated", r"\brated"),
     )
 }
+_NEGATED = re.compile(r"[\w. ]*?\b(?:no|not|nicht) (\w+)")
 
 
 def find_non_answers(labels: Sequence[str], method: str = "auto") -> set[int]:
-    markers = [_PLAIN] if method == "paper" else [_PLAIN, _FURTHER]
+    always = [_PLAIN] if method == "paper" else [_PLAIN, _FURTHER]
     texts = [fold(label) for label in labels]
-    # Among codes of countries or elements, "NA" and "DK" are two more.
-    codes = {i for i, text in enumerate(texts) if re.fullmatch("[a-z]{2}", text)}
-    is_code_list = len(codes) == len(labels) > 2 or len(codes) > max(4, len(labels) / 2)
+    echoes = {
+        phrase: {i for i, text in enumerate(texts) if echo.search(text)}
+        for phrase, echo in _UNLESS_ECHOED.items()
+    }
+    dashes_are_steps = any(set(label) == {"+"} for label in labels)  # "-", "+", "++"
     found = set()
     for i, label in enumerate(labels):
-        if is_code_list and i in codes:
-            continue
-        others = " ".join(texts[:i] + texts[i + 1 :])
-        if _is_placeholder(label, labels) or _says_no_answer(label, others, markers):
+        phrases = always + [phrase for phrase, echoed_in in echoes.items() if echoed_in <= {i}]
+        is_blank = not label.strip("?._–—… ") or (set(label) == {"-"} and not dashes_are_steps)
+        if is_blank or _says_no_answer(label, phrases):
             found.add(i)
+    # Among codes of countries or elements, "NA" and "DK" are two more.
+    codes = {i for i, text in enumerate(texts) if re.fullmatch("[a-z]{2}", text)}
+    if len(codes) == len(labels) > 2 or len(codes) > max(4, len(labels) / 2):
+        found -= codes
     if method == "paper":
         return found
     found |= {i for i, label in enumerate(labels) if is_formula_error(label.upper())}
-    answers = [text for i, text in enumerate(texts) if i not in found]
-    return {i for i in found if not _is_bottom_step(texts[i], answers)}
+    return found - _bottom_steps(found, texts)
 
 
-def _is_bottom_step(text: str, answers: list[str]) -> bool:
+def _bottom_steps(found: set[int], texts: list[str]) -> set[int]:
     """As "does not apply" may be, beside "partly applies" and "fully applies"."""
-    negated = re.fullmatch(r"[\w. ]*?\b(?:no|not|nicht) (\w+)", text)
-    return bool(negated and sum(bool(re.search(rf"\b{negated[1][:4]}", a)) for a in answers) > 1)
+    answers = [text for i, text in enumerate(texts) if i not in found]
+    stems = {i: negated[1][:4] for i in found if (negated := _NEGATED.fullmatch(texts[i]))}
+    uses = {s: sum(bool(re.search(rf"\b{s}", a)) for a in answers) for s in {*stems.values()}}
+    return {i for i, stem in stems.items() if uses[stem] > 1}
 
 
-def _is_placeholder(label: str, labels: Sequence[str]) -> bool:
-    """Empty, or only marks such as "?" and "--". A dash is a value in "-", "+", "++"."""
-    if label and set(label) == {"-"}:
-        return not any(set(other) == {"+"} for other in labels)
-    return not label.strip("?._–—… ")
+def _says_no_answer(label: str, phrases: list[re.Pattern[str]]) -> bool:
+    def is_listed(text: str) -> bool:
+        words = " ".join(re.sub(r"[\W_]", " ", re.sub(r"['`´]", "", text)).split())
+        return any(phrase.fullmatch(words) for phrase in phrases)
 
-
-def _says_no_answer(label: str, others: str, markers: list[re.Pattern[str]]) -> bool:
-    text = fold(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", label))
+    text = fold(re.sub(CAMEL_BREAK, " ", label))
     # Survey files add a code before the words, and a remark such as "(volunteered)" after them.
     text = re.sub(r"^\(?-?\d+\)?[ .:=-]+(?=[^\W\d]{2})|(?<=\w) ?[(\[].*", "", text)
-    if _is_marker(text, others, markers):
-        return True
     parts = [part for part in re.split(r"[/,;]| or | - ", text) if part.strip()]
     # "Don't know / refused" is a non-answer. "Neutral / don't know" may be the middle of a scale.
-    return len(parts) > 1 and all(_is_marker(part, others, markers) for part in parts)
-
-
-def _is_marker(text: str, others: str, markers: list[re.Pattern[str]]) -> bool:
-    words = " ".join(re.sub(r"[\W_]", " ", re.sub(r"['`´]", "", text)).split())
-    if any(marker.fullmatch(words) for marker in markers):
-        return True
-    return any(
-        marker.fullmatch(words) and not echo.search(others)
-        for marker, echo in _UNLESS_ECHOED.items()
-    )
+    return is_listed(text) or (len(parts) > 1 and all(map(is_listed, parts)))

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bertsort_sql.ordering.labels.missing_codes import is_usual_high_code
-from bertsort_sql.ordering.rules.codes.rule import roman_value
+from bertsort_sql.ordering.labels.patterns import LETTER
+from bertsort_sql.ordering.rules.codes.roman import roman_value
 from bertsort_sql.ordering.rules.folding import fold
-from bertsort_sql.ordering.rules.frames import LEVELS, RANKINGS
+from bertsort_sql.ordering.rules.numbered_names import LEVELS, RANKINGS
 from bertsort_sql.ordering.rules.quantities import vocabulary
 from bertsort_sql.ordering.rules.quantities.units import find_unit
 
-_NAME = r"(?P<name>[^\W\d_]{1,12}[ _]?|)"
+_NAME = rf"(?P<name>{LETTER}{{1,12}}[ _]?|)"
 _CODE = r"(?P<code>[-+−]?\d{1,9})"
 _WORDS = r"(?P<words>\S.*)"
 _BARE = re.compile(rf"{_NAME}[(\[]?{_CODE}[.)\]]?")
@@ -107,14 +108,14 @@ def _unbracketed(words: str) -> str:
 def _lettered(labels: Sequence[str]) -> Numbering | None:
     for pattern in (_ROMAN, _LETTERED):
         parts = [found for label in labels if (found := pattern.fullmatch(label))]
-        marks = [part["code"].lower() for part in parts]
-        if len(set(marks)) < len(labels):
+        letters = [part["code"].lower() for part in parts]
+        if len(set(letters)) < len(labels):
             continue
         words = [_unbracketed(part["words"]) for part in parts]
         if pattern is _ROMAN:
-            return Numbering(words, dict(enumerate(map(roman_value, marks))), counts_upwards=True)
+            return Numbering(words, dict(enumerate(map(roman_value, letters))), counts_upwards=True)
         # Other letters are initials, or were drawn by lot: they give no sequence.
-        codes = {i: ord(mark) - ord("a") + 1 for i, mark in enumerate(marks)}
+        codes = {i: ord(letter) - ord("a") + 1 for i, letter in enumerate(letters)}
         is_listing = max(codes.values()) <= len(labels) + 1
         return Numbering(words, codes if is_listing else {})
     return None

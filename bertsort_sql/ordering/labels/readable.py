@@ -1,7 +1,10 @@
 """Rewrites labels as the plain words that a language model has seen: "vHigh" as "very high"."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+
+from bertsort_sql.ordering.labels.patterns import CAMEL_BREAK, LETTER
 
 _ABBREVIATIONS = {
     "abt": "about",
@@ -29,13 +32,16 @@ _GLUED = {"v": "very", "x": "extra", "xx": "extra extra", "non": "not"} | {
     word: word for word in ("very", "not", "less", "more", "most", "least", "slightly", "somewhat")
 }
 # Two letters could mean anything, so these count only where a whole set is made of them.
-_RATINGS = (
-    "none, very poor, poor, fair, typical, typical average, average, good, very good, excellent"
-).split(", ")
-_FEWEST_CLIPPED_RATINGS = 3
-_WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
+_RATINGS = {
+    word[:length]: word
+    for word in "none poor fair typical average good excellent".split()
+    for length in range(2, len(word) + 1)
+}
+_RATINGS |= {"vp": "very poor", "vg": "very good", "ta": "average", "typical average": "average"}
+_RATINGS |= {phrase: phrase for phrase in ("very poor", "very good")}
+_WORD = re.compile(rf"{LETTER}+(?:'[a-z]+)?")
 _WORD_BREAK = re.compile(
-    r"(?<=[a-z])(?=[A-Z][a-z]|[A-Z]{2})"  # VeryHigh
+    rf"{CAMEL_BREAK}|(?<=[a-z])(?=[A-Z]{{2}})"  # VeryHigh, veryHIGH
     r"|(?<=[A-Z])(?=[A-Z][a-z]{2})"  # VHigh
     r"|_|(?<=[^\W\d]{2})\.(?=[^\W\d])"  # very_high, very.high
 )
@@ -46,10 +52,12 @@ def readable(labels: Sequence[str]) -> list[str]:
     texts = [re.sub(r"^v[. -]+(?=[a-z]{2})", "very ", text) for text in texts]
     in_set = {word for text in texts for word in _WORD.findall(text)}
     rewritten = [_WORD.sub(lambda word: _in_full(word[0], in_set), text) for text in texts]
-    rewritten = _as_ratings(rewritten) or rewritten
+    if len(rewritten) > 2 and all(text in _RATINGS for text in rewritten):
+        rewritten = [_RATINGS[text] for text in rewritten]
     # Labels that only the rewriting would merge, such as "med" and "medium", stay as they were.
+    uses = Counter(rewritten)
     return [
-        new if new and rewritten.count(new) == 1 else label.lower()
+        new if new and uses[new] == 1 else label.lower()
         for new, label in zip(rewritten, labels, strict=True)
     ]
 
@@ -67,17 +75,3 @@ def _in_full(word: str, in_set: set[str]) -> str:
         if stem != word and len(stem) > 1 and stem in in_set:
             return f"{meaning} {_ABBREVIATIONS.get(stem, stem)}"
     return _ABBREVIATIONS.get(word, word)
-
-
-def _as_ratings(texts: list[str]) -> list[str] | None:
-    """Po, Fa, TA, Gd and Ex in full, if each text is the start or the initials of a rating."""
-    ratings = [next((r for r in _RATINGS if _is_short_for(text, r)), "") for text in texts]
-    if not all(ratings) or len(texts) < _FEWEST_CLIPPED_RATINGS:
-        return None
-    return [rating.removeprefix("typical ") for rating in ratings]
-
-
-def _is_short_for(text: str, rating: str) -> bool:
-    initials = "".join(word[0] for word in rating.split())
-    starts_it = " " not in rating and rating.startswith(text)
-    return len(text) > 1 and (starts_it or text in (rating, initials))

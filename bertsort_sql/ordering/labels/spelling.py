@@ -3,35 +3,34 @@
 import re
 import unicodedata
 
-from bertsort_sql.ordering.rules.folding import MILLI
+from bertsort_sql.ordering.labels.patterns import CURRENCY_SIGNS, DASH, LETTER, MILLI
 
 # Zero-width space, word joiner, byte-order mark, soft hyphen and direction marks.
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad\u200e\u200f"))
 _APOSTROPHES = dict.fromkeys(map(ord, "\u2018\u2019"), "'")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
-_LETTER = r"[^\W\d_]"
 # No word starts with one of these by chance, so "VeryHigh" can come apart whatever its case.
 _DEGREES = "very|strongly|somewhat|slightly|extremely|moderately|fairly|mostly|completely"
 # Here case is meaning: "5 mW" and "5 MW", "10 Mb" and "10 MB", the month "1M" and the minute "1m".
-_TELLING_CASE = re.compile(rf"{MILLI.pattern}|(?<=\d) ?[KMGT]b\b|^\d+M$")
+_TELLING_CASE = re.compile(rf"{MILLI}|(?<=\d) ?[KMGT]b\b|^\d+M$")
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"[‐-―−]", "-"),
+        (DASH, "-"),
         (r"≤", "<="),
         (r"≥", ">="),
         # Between digits, "_" may stand for a point, a dash or nothing.
-        (rf"(?<={_LETTER})_+(?=[^\s_])|(?<=\d)_+(?={_LETTER})", " "),
-        (rf"(?<={_LETTER}{{3}}) ?- ?(?={_LETTER})|(?<={_LETTER})-(?={_LETTER}{{3}})", " "),
-        (rf"\b({_DEGREES})(?={_LETTER}{{3}})", r"\1 "),
-        (rf"(?<=\d)(?={_LETTER})|(?<={_LETTER})(?=\d)", " "),
-        (r"(?<=[\d%]) ?(?:-|[~〜]| to ) ?(?=[$€£¥₹]? ?\d)", "-"),
-        (r"(?<=\d k) ?(?:-| to ) ?(?=[$€£¥₹]? ?\d)", "-"),
-        (r"(?<=[<>=$€£¥₹]) (?=[\d$€£¥₹])|(?<=\d) (?=[%$€£]|\+$)", ""),
-        (rf"(?<={_LETTER}) ?/ ?(?={_LETTER})", "/"),
+        (rf"(?<={LETTER})_+(?=[^\s_])|(?<=\d)_+(?={LETTER})", " "),
+        (rf"(?<={LETTER}{{3}}) ?- ?(?={LETTER})|(?<={LETTER})-(?={LETTER}{{3}})", " "),
+        (rf"\b({_DEGREES})(?={LETTER}{{3}})", r"\1 "),
+        (rf"(?<=\d)(?={LETTER})|(?<={LETTER})(?=\d)", " "),
+        (rf"(?<=[\d%]) ?(?:-|[~〜]| to ) ?(?=[{CURRENCY_SIGNS}]? ?\d)", "-"),
+        (rf"(?<=\d k) ?(?:-| to ) ?(?=[{CURRENCY_SIGNS}]? ?\d)", "-"),
+        (rf"(?<=[<>={CURRENCY_SIGNS}]) (?=[\d{CURRENCY_SIGNS}])|(?<=\d) (?=[%$€£]|\+$)", ""),
+        (rf"(?<={LETTER}) ?/ ?(?={LETTER})", "/"),
         (r" & ", " and "),
-        (rf"(?<={_LETTER}{{3}})\.$", ""),
+        (rf"(?<={LETTER}{{3}})\.$", ""),
     )
 ]
 

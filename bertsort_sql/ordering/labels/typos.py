@@ -1,7 +1,7 @@
 """Points out values that look like a slip for another value. They are never merged."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import combinations
 
@@ -28,9 +28,7 @@ def likely_typos(values: Iterable[str]) -> dict[str, str]:
     uses = Counter(word for found in words.values() for word in found)
 
     typos: dict[str, str] = {}
-    for first, second in combinations(counts, 2):
-        if len(words[first]) != len(words[second]):
-            continue
+    for first, second in _near_pairs(words):
         differing = [(a, b) for a, b in zip(words[first], words[second], strict=True) if a != b]
         if len(differing) != 1 or not _are_one_slip_apart(*differing[0]):
             continue
@@ -41,6 +39,19 @@ def likely_typos(values: Iterable[str]) -> dict[str, str]:
         meant, slip = (first, second) if merits[0] >= merits[1] else (second, first)
         typos |= dict.fromkeys(spellings[slip], spellings[meant][0])
     return typos
+
+
+def _near_pairs(words: dict[str, list[str]]) -> list[tuple[str, str]]:
+    """The keys that are equal once one word of each may lose a letter, as any slip leaves them."""
+    keys, alike = list(words), defaultdict(list)
+    for position, found in enumerate(words.values()):
+        for at, word in enumerate(found):
+            if word.isalpha() and len(word) >= _SHORTEST_WORD - 1:
+                others = " ".join(found[:at] + found[at + 1 :])
+                for form in {word[:i] + word[i + 1 :] for i in range(len(word) + 1)}:
+                    alike[at, others, form].append(position)
+    pairs = {pair for positions in alike.values() for pair in combinations(positions, 2)}
+    return [(keys[first], keys[second]) for first, second in sorted(pairs)]
 
 
 def _are_one_slip_apart(one: str, other: str) -> bool:

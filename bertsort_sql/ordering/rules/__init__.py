@@ -1,64 +1,53 @@
-"""Orders that are read from the values, with no model.
+"""Orders that are read from the labels, with no model.
 
-A rule is sure only when it has accounted for every character in which the values differ.
+A rule is confident only when it has accounted for every character in which the labels differ.
+The three folders hold the rules, and the modules beside them what all rules have in common.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
+from bertsort_sql.ordering.rules.asides import read_with_asides
 from bertsort_sql.ordering.rules.calendar.rule import read_calendar
 from bertsort_sql.ordering.rules.codes.clipped_words import read_clipped_words
-from bertsort_sql.ordering.rules.codes.rule import read_marks, read_standard_codes
-from bertsort_sql.ordering.rules.codes.versions import read_compound_numbers, read_versions
+from bertsort_sql.ordering.rules.codes.compound_numbers import read_compound_numbers
+from bertsort_sql.ordering.rules.codes.repeated_signs import read_repeated_signs
+from bertsort_sql.ordering.rules.codes.rule import read_standard_codes
+from bertsort_sql.ordering.rules.codes.versions import read_versions
+from bertsort_sql.ordering.rules.common_wording import within_common_wording
 from bertsort_sql.ordering.rules.folding import with_exponents
-from bertsort_sql.ordering.rules.frames import in_frame, take_off_frame
 from bertsort_sql.ordering.rules.quantities.bare_numbers import read_bare_numbers
 from bertsort_sql.ordering.rules.quantities.rule import read_quantities
-from bertsort_sql.ordering.rules.reading import DOUBTFUL, LIKELY, Reading, Rule
-from bertsort_sql.ordering.rules.twins import read_twins
+from bertsort_sql.ordering.rules.reading import DOUBTFUL, Reading, Rule
 from bertsort_sql.ordering.rules.wrapping import doubting_a_wrap
 
 # The more particular come first: "2XL" and "Q1 2020" hold numbers too.
-_RULES = (
+RULES: tuple[Rule, ...] = (
     read_calendar,
     read_standard_codes,
-    read_marks,
+    read_repeated_signs,
     read_clipped_words,
     read_versions,
     read_bare_numbers,
     read_quantities,
+    within_common_wording(read_calendar),
+    read_compound_numbers,
+    within_common_wording(read_bare_numbers),
+    within_common_wording(read_quantities),
 )
 
 
 def read_order(labels: Sequence[str]) -> Reading | None:
     """The first reading that leaves nothing unread, else the fullest that covers at least half."""
     labels = [with_exponents(label) for label in labels]
-    whole = _read(labels)
+    whole = _by_any_rule(labels)
     if whole and whole.is_complete(len(labels)):
         return whole
-    return _best([read_twins(labels, _read), whole], len(labels))
+    return _best([read_with_asides(labels, _by_any_rule), whole], len(labels))
 
 
-def _read(labels: Sequence[str]) -> Reading | None:
-    return _best(_readings(labels), len(labels))
-
-
-def _readings(labels: Sequence[str]) -> Iterator[Reading | None]:
-    for rule in _RULES:
-        yield (reading := rule(labels)) and doubting_a_wrap(reading, labels)
-    yield _without_the_frame(read_calendar, labels)
-    yield read_compound_numbers(labels)
-    yield _without_the_frame(read_bare_numbers, labels)
-    yield _without_the_frame(read_quantities, labels)
-
-
-def _without_the_frame(rule: Rule, labels: Sequence[str]) -> Reading | None:
-    cores, frame = take_off_frame(labels)
-    reading = rule(cores) if cores != [*labels] else None
-    if not (reading and reading.is_complete(len(labels))):
-        return None
-    # The frame may turn numbers round, or make a name of a season: "Spring Street".
-    is_plain = reading.is_gapless or (rule is read_calendar and len(labels) > 3)
-    return reading if is_plain else in_frame(reading.at_most(LIKELY), frame)
+def _by_any_rule(labels: Sequence[str]) -> Reading | None:
+    readings = filter(None, (rule(labels) for rule in RULES))
+    return _best((doubting_a_wrap(reading, labels) for reading in readings), len(labels))
 
 
 def _best(readings: Iterable[Reading | None], count: int) -> Reading | None:

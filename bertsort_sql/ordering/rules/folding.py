@@ -4,9 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from bertsort_sql.ordering.labels.patterns import DASH
+
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-# Folding would make these mega: "5 mW".
-MILLI = re.compile(r"(?<=\d) ?m(?=(?:Wh?|Hz|Pa|[AJNVΩ])\b)")
 _POWER_OF_TEN = re.compile(
     r"(?:(\d[\d.]*) ?[x×*·] ?|(?<![\d.,]))10(?:\^(-?\d\d?)|(⁻?[⁰¹²³⁴-⁹]{1,2}))"
 )
@@ -19,11 +19,13 @@ def with_exponents(label: str) -> str:
     )
 
 
-@lru_cache(2**12)  # every rule folds the same labels
+@lru_cache(2**16)  # every rule folds the same labels, so a whole set must fit
 def fold(label: str) -> str:
     """Lower case, with no accents on Latin letters, and plain digits and dashes."""
+    if label.isascii():
+        return label.lower()
     text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", label)
     text = unicodedata.normalize("NFKD", text).casefold().replace("⁄", "/")
     text = re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", text)
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
-    return unicodedata.normalize("NFC", re.sub(r"[‐-―−]", "-", text))
+    return unicodedata.normalize("NFC", re.sub(DASH, "-", text))

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 # A rule's confidence is one of these levels. docs/ordering-benchmarks.md measures them.
-CLEAR = 0.98  # every character in which the values differ was read, in the only way possible
+CLEAR = 0.98  # every character in which the labels differ was read, in the only way possible
 TILED = 0.95  # some words were not read, but the ranges meet end to end
-LIKELY = 0.8  # the reading is the usual one, and nothing in the values proves it
-AMBIGUOUS = 0.6  # the values can be read in two ways, and we took the commoner
+LIKELY = 0.8  # the reading is the usual one, and nothing in the labels proves it
+AMBIGUOUS = 0.6  # the labels can be read in two ways, and we took the commoner
 DOUBTFUL = 0.4  # what was not read may well change the order
 
 
@@ -51,6 +51,6 @@ def has_ties(keys: Mapping[int, Any]) -> bool:
 
 
 def by_keys(keys: Mapping[int, Any], method: str, confidence: float = CLEAR) -> Reading:
-    """Two labels with one key have no order that a rule can be sure of."""
+    """Two labels with one key have no order that a rule can be confident of."""
     reading = Reading(in_key_order(keys), method, confidence)
     return reading.at_most(AMBIGUOUS) if has_ties(keys) else reading

@@ -16,10 +16,6 @@ def split(text):
     return text.split(" | ")
 
 
-def steps(ordering):
-    return [value for value, rank in ordering.ranks.items() if rank is not None]
-
-
 @pytest.mark.parametrize(
     "style",
     split("{n}. {w} | {n}) {w} | ({n}) {w} | {n} - {w} | {n}={w} | 0{n}_{w} | {w} ({n})")
@@ -47,7 +43,7 @@ def test_a_quantity_is_no_code(values):
 
 
 @pytest.mark.parametrize(
-    ("values", "missing", "is_sure"),
+    ("values", "missing", "is_confident"),
     [
         ("1 | 2 | 3 | 4 | 5", "-1 | 98 | 99", True),
         ("0 | 1 | 2 | 3", "-9 | -8", True),
@@ -62,11 +58,11 @@ def test_a_quantity_is_no_code(values):
         ("50 | 90 | 95 | 99", "", True),
     ],
 )
-def test_codes_for_missing_data(values, missing, is_sure):
+def test_codes_for_missing_data(values, missing, is_confident):
     labels = split(values) + (split(missing) if missing else [])
     found = find_missing(labels)
     assert found.positions == set(range(len(split(values)), len(labels)))
-    assert (found.confidence >= CONFIDENT) == is_sure
+    assert (found.confidence >= CONFIDENT) == is_confident
 
 
 @pytest.mark.parametrize(
@@ -80,7 +76,7 @@ def test_numbered_quantities_need_no_model(values, tmp_path):
     found = Sorter(SortSettings(model=tmp_path, offline=True)).order(
         [*split(values), "99. Refused"]
     )
-    assert (steps(found), found.is_confident, found.model) == (split(values), True, None)
+    assert (found.order, found.is_confident, found.model) == (split(values), True, None)
 
 
 @pytest.mark.parametrize(
@@ -95,10 +91,10 @@ def test_numbered_quantities_need_no_model(values, tmp_path):
 )
 def test_numbers_give_the_sequence_and_words_the_direction(sorter, values):
     found = sorter.order(split(values))
-    assert (steps(found), found.is_ordinal) == (split(values), True)
+    assert (found.order, found.is_ordinal) == (split(values), True)
 
 
-def test_worded_ends_are_sure_only_where_the_numbers_must_start_from_the_low_one(sorter):
+def test_worded_ends_are_confident_only_where_the_numbers_must_start_from_the_low_one(sorter):
     from_zero, from_one = (["Not at all", *numbers, "Completely"] for numbers in ("1234", "2345"))
     assert sorter.order(from_zero).is_confident
     assert not sorter.order(from_one).is_confident
@@ -110,7 +106,7 @@ def test_numbered_categories_are_no_scale(sorter):
 
 def test_a_model_with_no_head_follows_the_numbers_too(small_folder):
     values = ["3. never", "2. blorp", "1. always"]
-    assert steps(Sorter(SortSettings(model=small_folder)).order(values)) == values
+    assert Sorter(SortSettings(model=small_folder)).order(values).order == values
 
 
 @pytest.mark.parametrize(("strength", "order"), [(0.5, [0, 2, 1]), (8.0, [0, 1, 2])])
@@ -119,11 +115,11 @@ def test_only_plain_words_overrule_the_numbers(strength, order):
     assert search_numbered(before, np.zeros((3, 3)), [0, 2, 1], 0.0, False).order == order
 
 
-@pytest.mark.parametrize(("agreement", "is_sure"), [(5.0, True), (0.0, False), (-5.0, False)])
-def test_named_bands_are_sure_only_if_the_head_agrees(agreement, is_sure):
+@pytest.mark.parametrize(("agreement", "is_confident"), [(5.0, True), (0.0, False), (-5.0, False)])
+def test_named_bands_are_confident_only_if_the_head_agrees(agreement, is_confident):
     clues = find_clues(["Foo (0-9)", "Bar (10-99)", "Baz (100+)"])
     judged = Logits(agreement * ascending_signs(3), np.zeros((3, 3)), np.full(3, -9.0), 9.0)
-    assert (weigh(judged, clues).confidence >= CONFIDENT) == is_sure
+    assert (weigh(judged, clues).confidence >= CONFIDENT) == is_confident
 
 
 def test_the_papers_method_merges_and_drops_no_more_than_it_did(sorter):

@@ -6,6 +6,19 @@ from bertsort_sql.ordering.labels.readable import readable, without_kebab_case
 @pytest.mark.parametrize(
     ("labels", "texts"),
     [
+        (["very_low", "VeryHigh", "fairly.low"], ["very low", "very high", "fairly low"]),
+        (["bad", "vbad", "avg"], ["bad", "very bad", "average"]),
+        (["van", "car"], ["van", "car"]),
+        (["med", "medium"], ["med", "medium"]),
+    ],
+)
+def test_labels_become_plain_words(labels, texts):
+    assert readable(labels) == texts
+
+
+@pytest.mark.parametrize(
+    ("labels", "texts"),
+    [
         (["Po", "Fa", "TA", "Gd", "Ex"], ["poor", "fair", "average", "good", "excellent"]),
         (["VP", "Av", "VG", "None"], ["very poor", "average", "very good", "none"]),
         (["Fair", "Good", "Excel"], ["fair", "good", "excellent"]),

@@ -15,7 +15,7 @@ from bertsort_sql.ordering.rules.codes.clipped_words import read_clipped_words
         "Shrt Reg Lng XtLng",
     ],
 )
-def test_clipped_words_are_read_and_never_sure(scale):
+def test_clipped_words_are_read_and_always_unsure(scale):
     labels = sorted(scale.split())
     reading = read_clipped_words(labels)
     assert [labels[at] for at in reading.order] == scale.split()

@@ -46,15 +46,15 @@ def measured(draw):
     return sorted(sizes, key=sizes.get)
 
 
-def is_sure(reading, values):
+def is_confident(reading, values):
     return bool(reading and reading.settles(len(values)) and reading.confidence >= CONFIDENT)
 
 
-def assert_read(values, surely=True):
+def assert_read(values, confidently=True):
     shuffled = sorted(values, key=lambda value: value[::-1])
     reading = read_order(shuffled)
     assert [shuffled[i] for i in reading.order] == values
-    assert is_sure(reading, values) or not surely
+    assert is_confident(reading, values) or not confidently
 
 
 @settings(seeded, max_examples=200)
@@ -65,10 +65,10 @@ def test_mixed_units_ascend(values):
 
 @settings(seeded, max_examples=300)
 @given(measured(), st.sampled_from(UNKNOWN_PARTS), st.data())
-def test_a_part_that_no_rule_knows_leaves_no_rule_sure(values, part, data):
-    marked = data.draw(st.sets(st.sampled_from(values), min_size=1, max_size=len(values) - 1))
-    labels = [part.format(value) if value in marked else value for value in values]
-    assert not is_sure(read_order(labels), labels)
+def test_a_part_that_no_rule_knows_leaves_no_rule_confident(values, part, data):
+    changed = data.draw(st.sets(st.sampled_from(values), min_size=1, max_size=len(values) - 1))
+    labels = [part.format(value) if value in changed else value for value in values]
+    assert not is_confident(read_order(labels), labels)
 
 
 @seeded
@@ -94,13 +94,13 @@ def test_amounts_ascend_in_any_locale(cents, locale):
 @seeded
 @given(st.sets(st.integers(-(10**20), 10**20), min_size=2, max_size=10))
 def test_integers_ascend(numbers):
-    assert_read([str(number) for number in sorted(numbers)], surely=False)
+    assert_read([str(number) for number in sorted(numbers)], confidently=False)
 
 
 @seeded
 @given(st.sets(st.floats(allow_nan=False), min_size=2, max_size=10))
 def test_floats_ascend(numbers):
-    assert_read([repr(number) for number in sorted(numbers)], surely=False)
+    assert_read([repr(number) for number in sorted(numbers)], confidently=False)
 
 
 @seeded
@@ -122,7 +122,7 @@ def test_times_of_day_ascend(times, form):
 @given(st.sets(st.integers(1, 20_000), min_size=2, max_size=8))
 def test_stopwatch_times_ascend(seconds):
     written = (f"{s // 3600}:{s // 60 % 60:02}:{s % 60:02}" for s in sorted(seconds))
-    assert_read([time.removeprefix("0:") for time in written], surely=False)
+    assert_read([time.removeprefix("0:") for time in written], confidently=False)
 
 
 @seeded
@@ -142,7 +142,7 @@ def test_a_run_of_weeks_ascends_or_is_unsure(first, count, form, year):
     starts = [first + timedelta(weeks=n) for n in range(count)]
     weeks = [(form + year).format(a=start, b=start + timedelta(6)) for start in starts]
     reading = read_order(weeks)
-    assert reading.order == list(range(count)) or not is_sure(reading, weeks)
+    assert reading.order == list(range(count)) or not is_confident(reading, weeks)
     if starts[0].year == (starts[-1] + timedelta(6)).year and count > 2:
         assert_read(weeks)
 

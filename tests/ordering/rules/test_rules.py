@@ -97,7 +97,7 @@ def test_words_are_left_to_the_model(values):
     ],
     ids=" | ".join,
 )
-def test_what_can_be_read_in_two_ways_is_not_sure(values):
+def test_what_can_be_read_in_two_ways_is_unsure(values):
     assert read_order(values).confidence < CONFIDENT
 
 
@@ -117,7 +117,7 @@ def test_what_can_be_read_in_two_ways_is_not_sure(values):
     ],
     ids=" | ".join,
 )
-def test_counts_known_units_and_bands_surely_ascend(values):
+def test_counts_known_units_and_bands_confidently_ascend(values):
     assert read(values) == values
     assert read_order(values).confidence >= CONFIDENT
 

@@ -8,6 +8,7 @@ from babel import Locale, localedata
 
 from bertsort_sql.ordering.rules.calendar.index import languages_naming
 from bertsort_sql.ordering.rules.folding import fold
+from bertsort_sql.ordering.rules.word_lists import places, unambiguous
 
 _SEASONS = (
     "spring summer autumn/fall winter",
@@ -20,7 +21,6 @@ _SEASONS = (
     "봄 여름 가을 겨울",
 )
 _ZODIAC = "aries taurus gemini cancer leo virgo libra scorpio sagittarius capricorn aquarius pisces"
-_SHORTEST_CUT = {"month": 3, "weekday": 2}
 
 
 @dataclass(frozen=True)
@@ -35,35 +35,27 @@ def plain(text: str) -> str:
 
 
 def english_cycles() -> list[Cycle]:
-    return [*_cycles_of("en"), _listed("season", _SEASONS[0]), _listed("zodiac", _ZODIAC)]
+    seasons, zodiac = Cycle("season", places(_SEASONS[0])), Cycle("zodiac", places(_ZODIAC))
+    return [*_cycles_of("en"), seasons, zodiac]
 
 
 def other_cycles(clues: Iterable[str]) -> Iterator[Cycle]:
     """Among them are all that have one of `clues` for a name."""
     for names in _SEASONS[1:]:
-        yield _listed("season", names)
+        yield Cycle("season", places(names))
     for language in filter(localedata.exists, sorted(languages_naming(clues))):
         yield from _cycles_of(language)
 
 
 def names_by_language() -> dict[str, set[str]]:
     """What `python -m training.rebuild calendars` puts in the index. Run it after a change here."""
+    # Each language once, and once more for each further script, but not for each country.
+    locales = set(localedata.locale_identifiers()) - {"en", "root"}
     return {
         language: {name for cycle in _cycles_of(language) for name in cycle.places}
-        for language in _languages()
+        for language in sorted(locales)
+        if all(len(part) == 4 for part in language.split("_")[1:])
     }
-
-
-def _languages() -> list[str]:
-    """Each language once, and once more for each further script."""
-    names = localedata.locale_identifiers()
-    chosen = [n for n in names if all(len(part) == 4 for part in n.split("_")[1:])]
-    return sorted(set(chosen) - {"en", "root"})
-
-
-def _listed(kind: str, names: str) -> Cycle:
-    entries = enumerate(names.split())
-    return Cycle(kind, {name: place for place, entry in entries for name in entry.split("/")})
 
 
 @cache
@@ -72,23 +64,19 @@ def _cycles_of(language: str) -> list[Cycle]:
     cycles = []
     tables = {"month": locale.months, "weekday": locale.days, "quarter": locale.quarters}
     for kind, table in tables.items():
-        meanings: dict[str, set[int]] = {}
-        for context in ("format", "stand-alone"):
-            for width in ("wide", "abbreviated"):
-                for place, name in table[context][width].items():
-                    meanings.setdefault(plain(name), set()).add(place)
-        places = {name: min(found) for name, found in meanings.items() if len(found) == 1}
-        cycles.append(Cycle(kind, _shortened(places, kind, language) | places, language != "en"))
+        names = unambiguous(
+            (plain(name), place)
+            for context in ("format", "stand-alone")
+            for width in ("wide", "abbreviated")
+            for place, name in table[context][width].items()
+        )
+        shortest = 2 if (language, kind) == ("en", "weekday") else 3
+        # Any start of a name that no other name shares: "Sept", "Tues", "segunda".
+        starts = unambiguous(
+            (name[:length], place)
+            for name, place in names.items()
+            for length in range(shortest, len(name))
+            if kind != "quarter" and name[:length].isalpha()
+        )
+        cycles.append(Cycle(kind, starts | names, is_foreign=language != "en"))
     return cycles
-
-
-def _shortened(places: Mapping[str, int], kind: str, language: str) -> dict[str, int]:
-    """Any start of a name that no other name shares: "Sept", "Tues", "segunda"."""
-    if kind not in _SHORTEST_CUT:
-        return {}
-    shortest = _SHORTEST_CUT[kind] if language == "en" else 3
-    meanings: dict[str, set[int]] = {}
-    for name, place in places.items():
-        for length in range(shortest, len(name)):
-            meanings.setdefault(name[:length], set()).add(place)
-    return {cut: min(found) for cut, found in meanings.items() if len(found) == 1 and cut.isalpha()}

@@ -1,1 +1,1 @@
-"""Sizes, grades, versions and other conventions. Start at `rule.py`."""
+"""Sizes, grades, versions and other conventions. A new list of codes goes in `catalogue.py`."""

@@ -1,5 +1,13 @@
 """Standard codes whose order is a convention, which no reading of the letters would find."""
 
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from bertsort_sql.ordering.rules.numbered_names import IDENTIFIERS
+from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, Reading, by_keys, has_ties
+from bertsort_sql.ordering.rules.word_lists import places
+
 
 def _signed(grades: str) -> str:
     return " ".join(f"{grade}- {grade} {grade}+" for grade in grades.split())
@@ -53,7 +61,26 @@ _CATALOGUE = {
     "units of mass": "ng ug/mcg mg g kg t",
     "units of time": "ns us ms s/sec min h/hr d",
 }
-PLACES = {
-    name: {code: place for place, entry in enumerate(codes.split()) for code in entry.split("/")}
-    for name, codes in _CATALOGUE.items()
-}
+_SCALES = [places(codes) for codes in _CATALOGUE.values()]
+_LONGEST_STEP = 8
+
+
+def read_catalogue(codes: list[str], wording: set[str]) -> Iterator[Reading]:
+    """A reading for each list that holds some of the folded codes, and all the short ones."""
+    if all(re.fullmatch(r"[a-z]\d", code) for code in codes):
+        return  # a grid: "A1", "A2", "B1"
+    short = {code for code in codes if len(code) < 4}
+    may_be_names = wording & IDENTIFIERS or set(codes) <= {"a+", "a-", "b+", "b-"}  # blood groups
+    for scale in _SCALES:
+        keys = {i: scale[code] for i, code in enumerate(codes) if code in scale}
+        if len(keys) < 2 or has_ties(keys) or not short <= scale.keys():
+            continue
+        # Two short codes meet in some list by chance: "M" and "F", or the states "SD" and "PR".
+        longest = max(len(codes[i]) for i in keys)
+        has_letters = any(re.match(r"[a-z]|\d+[a-z:]", codes[i]) for i in keys)
+        if has_letters and (len(keys) > 2 or longest > 1):
+            # Codes from a long scale's two ends, and none between, may well be something else.
+            gap = max(b - a for a, b in pairwise(sorted(keys.values())))
+            leaps = gap > max(_LONGEST_STEP, max(scale.values()) / 2)
+            is_clear = (len(keys) > 2 or longest > 2) and not (may_be_names or leaps)
+            yield by_keys(keys, "code", CLEAR if is_clear else AMBIGUOUS)

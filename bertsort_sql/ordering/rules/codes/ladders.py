@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bertsort_sql.ordering.labels.patterns import NTH
 from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, Reading, by_keys
 
 
@@ -13,9 +14,11 @@ class _Ladder(NamedTuple):
     telling: str  # one label must hold this, or the match may be chance
 
 
+_Place = tuple[int, tuple[float, ...], int]  # a stretch, the numbers, and a plus or a minus
+
 _N = r"(\d\d?(?:\.5)?)"
 _SPAN = rf"{_N}(?: ?(?:-|to) ?{_N})?"
-_NTH = r"(?:st|nd|rd|th)?"
+_NTH = f"(?:{NTH})?"
 _GRADE = r"(?:(?:grades?|gr\.?|g|year|class) ?)?"
 _LADDERS = {
     "school years": _Ladder(
@@ -56,7 +59,8 @@ _LADDERS = {
 
 def read_ladders(texts: Sequence[str]) -> Iterator[Reading]:
     """A reading for each ladder on which the folded labels stand in more than one stretch."""
-    for stretches, telling in _LADDERS.values():
+    for patterns, telling in _LADDERS.values():
+        stretches = [re.compile(pattern) for pattern in patterns]
         keys = {i: key for i, text in enumerate(texts) if (key := _place(text, stretches))}
         is_telling = any(re.search(telling, texts[i]) for i in keys)
         is_whole = len(keys) == len(texts) and not all(map(str.isalpha, texts))
@@ -64,9 +68,9 @@ def read_ladders(texts: Sequence[str]) -> Iterator[Reading]:
             yield by_keys(keys, "code", CLEAR if is_telling else AMBIGUOUS)
 
 
-def _place(text: str, stretches: Sequence[str]) -> tuple[int, tuple[float, ...], int] | None:
+def _place(text: str, stretches: list[re.Pattern[str]]) -> _Place | None:
     for stretch, pattern in enumerate(stretches):
-        if found := re.fullmatch(pattern, text.replace("_", " ")):
+        if found := pattern.fullmatch(text.replace("_", " ")):
             sign = -1 if found.groupdict().get("down") else 1
             numbers = tuple(sign * float(number) for number in found.groups() if number)
             return stretch, numbers, text.endswith("+") - text.endswith("-")

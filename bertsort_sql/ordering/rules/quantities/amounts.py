@@ -15,10 +15,11 @@ from bertsort_sql.ordering.rules.quantities.units import DAY, UNITS, Unit
 # Where an open end sits beside its own number: "< 5", "≤ 5", "5", "≥ 5", "> 5".
 SIDES = {"<": -2, "≤": -1, "≥": 1, ">": 2}
 _CLOCK_WORDS = {"noon": 12.0, "midday": 12.0, "midnight": 0.0}
-_MARKS = frozenset({"am", "pm", "bc", "bce"})
+_TIME_SUFFIXES = frozenset({"am", "pm", "bc", "bce"})
 _COMMON_ERA = frozenset({"ad", "ce"})
 _IMPLY_ONE = frozenset({"a", "an", "last", "past", "every", *SIDES})
 _JOINERS = words.RANGE_WORDS - {"~", "〜"}
+_IN_A_RANGE = words.RANGE_WORDS | {*SIDES}
 _NUMBER = Unit("number", 1.0)
 _CLOCK = Unit("clock", 1.0)
 
@@ -28,7 +29,7 @@ class Amount:
     ends: tuple[float, ...]  # one number, or the ends of a range, in the dimension's base unit
     side: int = 0
     dimension: str = "number"
-    scale: float = 1.0  # what the label's unit multiplied its numbers by
+    unit_size: float = 1.0  # what the label's unit multiplied its numbers by
     step: float = 1.0  # the size of a 1 in its last number
     unread: frozenset[str] = frozenset()
     leading: frozenset[str] = frozenset()  # those of `unread` that come before the number
@@ -38,6 +39,7 @@ class Amount:
     looks_back: bool = False  # "2 days ago", "in the last year"
     is_loose: bool = False  # two numbers that nothing joins into a range
     starts_with_digits: bool = False
+    borrows_its_unit: bool = False  # from the other labels
 
     @property
     def key(self) -> tuple[float, int]:
@@ -57,11 +59,15 @@ class Amount:
     def is_span(self) -> bool:
         return len(self.ends) > 1 or self.side != 0
 
+    @property
+    def is_zero(self) -> bool:
+        return self.ends == (0.0,)
+
     def times(self, factor: float) -> "Amount":
         ends = tuple(end * factor for end in self.ends)
         if factor < 0:
             return replace(self, ends=ends[::-1], side=-self.side)
-        return replace(self, ends=ends, step=self.step * factor, scale=self.scale * factor)
+        return replace(self, ends=ends, step=self.step * factor, unit_size=self.unit_size * factor)
 
 
 def _rounded(number: float) -> float:
@@ -70,12 +76,12 @@ def _rounded(number: float) -> float:
 
 @dataclass
 class _Term:
-    """A number with the words that scale it."""
+    """A number with the words that say its size."""
 
     number: Number
     multiplier: float | None = None
     unit: Unit | None = None
-    marks: list[str] = field(default_factory=list)  # am, pm, bc
+    suffixes: list[str] = field(default_factory=list)  # am, pm, noon, bc
     before: list[str] = field(default_factory=list)  # the words since the last term
 
 
@@ -100,12 +106,13 @@ def read_amount(tokens: list[Token], notation: Notation) -> Amount | None:
     backwards = backwards if unit.dimension == "time" and period is None else set()
     unread -= backwards
     is_hidden_rate = terms[0].before.count("a") > 1  # "a book a week"
-    joiners = set(terms[-1].before)
+    is_joined = not _IN_A_RANGE.isdisjoint(terms[-1].before)
+    is_range = is_joined and len({term.unit.dimension for term in terms if term.unit}) < 2
     amount = Amount(
         ends=tuple(ends),
         side=SIDES[signs[0]] if signs and len(terms) == 1 else 0,
         dimension=unit.dimension,
-        scale=unit.size,
+        unit_size=unit.size,
         step=unit.size * (terms[-1].multiplier or 1.0),
         unread=frozenset(unread),
         leading=frozenset(unread.intersection(terms[0].before)),
@@ -113,7 +120,7 @@ def read_amount(tokens: list[Token], notation: Notation) -> Amount | None:
         is_spelled=is_spelled,
         is_ordinal=any(term.number.is_ordinal for term in terms),
         looks_back=bool(backwards),
-        is_loose=not _is_range(terms, joiners) if len(terms) == 2 else is_hidden_rate,
+        is_loose=not is_range if len(terms) == 2 else is_hidden_rate,
         starts_with_digits=isinstance(tokens[0], Number) and not tokens[0].is_spelled,
     )
     if period is None:
@@ -123,16 +130,11 @@ def read_amount(tokens: list[Token], notation: Notation) -> Amount | None:
     return replace(amount.times(1 / period), dimension=f"{amount.dimension} rate")
 
 
-def _is_range(terms: list[_Term], joiners: set[str]) -> bool:
-    dimensions = {term.unit.dimension for term in terms if term.unit}
-    return len(dimensions) < 2 and bool(joiners & {*words.RANGE_WORDS, *SIDES})
-
-
 def _read_terms(tokens: list[Token], notation: Notation) -> tuple[list[_Term], list[str]]:
     """The terms, and the words after the last."""
     terms: list[_Term] = []
     rest: list[str] = []
-    open_term: _Term | None = None  # the one that the next word may still scale
+    open_term: _Term | None = None  # the one that the next word may still belong to
 
     def start_term(number: Number) -> _Term:
         terms.append(_Term(number, before=rest.copy()))
@@ -147,17 +149,17 @@ def _read_terms(tokens: list[Token], notation: Notation) -> tuple[list[_Term], l
                 _join_compound(terms)
             continue
         meaning = notation.meaning(token)
-        if token == "in" and _is_preposition(tokens[at + 1 :]):
-            meaning = None
+        if token == "in" and set(tokens[at + 1 : at + 2]) - _IN_A_RANGE - {"."}:
+            meaning = None  # inches end a label, or its first half: "3 in total" goes on
         implies_one = at > 0 and len(token) > 2 and tokens[at - 1] in _IMPLY_ONE
         if implies_one and terms and tokens[at - 1] in words.LAST:  # "5 hours last week"
             implies_one = False
         if token in _CLOCK_WORDS:
             if open_term and open_term.number.value == 12:  # "12 noon"
                 rest += terms.pop().before
-            start_term(Number(_CLOCK_WORDS[token])).marks.append(token)
-        elif token in _MARKS and terms:
-            terms[-1].marks.append(token)
+            start_term(Number(_CLOCK_WORDS[token])).suffixes.append(token)
+        elif token in _TIME_SUFFIXES and terms:
+            terms[-1].suffixes.append(token)
         elif meaning and (open_term or implies_one):
             open_term = open_term or start_term(Number(1.0, is_spelled=True))
             if not isinstance(meaning, Unit):
@@ -175,11 +177,6 @@ def _read_terms(tokens: list[Token], notation: Notation) -> tuple[list[_Term], l
         terms[-1].unit = None if terms[-1].before else UNITS["inch"]  # 5'11
         _join_compound(terms)
     return terms, rest
-
-
-def _is_preposition(following: list[Token]) -> bool:
-    """Inches end a label, or its first half. "3 in total" goes on."""
-    return bool(following) and following[0] not in {*words.RANGE_WORDS, *SIDES, "."}
 
 
 def _join_compound(terms: list[_Term]) -> None:
@@ -202,8 +199,8 @@ def _join_compound(terms: list[_Term]) -> None:
 def _in_base_units(terms: list[_Term]) -> tuple[list[float], Unit]:
     """The ends in base units. The first end borrows what only the last one states."""
     first, last = terms[0], terms[-1]
-    marks = {mark for term in terms for mark in term.marks}
-    if marks - {"bc", "bce"} or (first.number.is_clock and not last.unit):
+    suffixes = {suffix for term in terms for suffix in term.suffixes}
+    if suffixes - {"bc", "bce"} or (first.number.is_clock and not last.unit):
         return _hours(terms), _CLOCK
     stands_alone = first.unit or "units" in last.before
     if first.multiplier is None and not stands_alone and first.number.value < last.number.value:
@@ -214,7 +211,7 @@ def _in_base_units(terms: list[_Term]) -> tuple[list[float], Unit]:
     for term in terms:
         _, size, offset = term.unit or _NUMBER
         end = term.number.value * (term.multiplier or 1.0) * size + offset
-        ends.append(-end if term.marks or last.marks else end)
+        ends.append(-end if term.suffixes or last.suffixes else end)
     # "1990-94" ends in 1994.
     if len(ends) == 2 and 1000 <= ends[0] < 2200 and 0 <= ends[1] < 100:
         ends[1] = ends[0] + (ends[1] - ends[0]) % 100
@@ -224,10 +221,10 @@ def _in_base_units(terms: list[_Term]) -> tuple[list[float], Unit]:
 def _hours(terms: list[_Term]) -> list[float]:
     hours = []
     for term in terms:
-        marks = {"am", "pm"}.intersection(term.marks or terms[-1].marks)
+        suffixes = {"am", "pm"}.intersection(term.suffixes or terms[-1].suffixes)
         hour = term.number.value
-        hours.append(hour % 12 + 12 * ("pm" in marks) if marks else hour)
-    if not terms[0].marks and terms[-1].marks and hours[0] > hours[-1]:
+        hours.append(hour % 12 + 12 * ("pm" in suffixes) if suffixes else hour)
+    if not terms[0].suffixes and terms[-1].suffixes and hours[0] > hours[-1]:
         hours[0] += -12 if hours[0] >= 12 else 12  # "9-12pm" starts in the morning
     if hours[-1] < hours[0]:
         hours[-1] += 24

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 
-from bertsort_sql.ordering.rules.quantities.accounting import are_tangled, is_gapless
 from bertsort_sql.ordering.rules.quantities.amounts import Amount
+from bertsort_sql.ordering.rules.quantities.trust import are_tangled, is_gapless
 from bertsort_sql.ordering.rules.quantities.units import UNITS
-from bertsort_sql.ordering.rules.shared_parts import with_other_forms
+from bertsort_sql.ordering.rules.quantities.word_forms import with_other_forms
 
 
 def without_mere_mentions(amounts: dict[int, Amount]) -> dict[int, Amount]:
@@ -24,39 +24,46 @@ def without_mere_mentions(amounts: dict[int, Amount]) -> dict[int, Amount]:
     return {i: amount for i, amount in amounts.items() if is_quantity(amount)}
 
 
-def in_one_dimension(amounts: dict[int, Amount]) -> tuple[dict[int, Amount], bool]:
-    """Keeps the commonest dimension, and says whether any label had to borrow its unit."""
+def in_one_dimension(amounts: dict[int, Amount]) -> dict[int, Amount]:
+    """Keeps the commonest dimension, and lends its unit to the bare numbers."""
     counts = Counter(amount.dimension for amount in amounts.values())
     stated = sorted(counts.keys() - {"number"}, key=lambda d: (-counts[d], -len(d), d))
     if not stated:
-        return amounts, False
+        return amounts
     dimension = stated[0]
     if f"{dimension} rate" in counts:
         dimension += " rate"
     kept = {i: amount for i, amount in amounts.items() if amount.dimension == dimension}
-    scales = {amount.scale for amount in kept.values()}
+    unit_sizes = {amount.unit_size for amount in kept.values()}
     # In "0", "1-2", "3+ hours a week" the bare numbers are hours a week too.
     bare = {
         i: amount
         for i, amount in amounts.items()
         if i not in kept
         and amount.dimension in ("number", dimension.removesuffix(" rate"))
-        and (amount.ends == (0.0,) or len(scales) == 1)
+        and (amount.is_zero or len(unit_sizes) == 1)
         and not (amount.is_spelled and dimension == "number rate")  # "only once"
     }
 
     def borrowing(size: float) -> dict[int, Amount]:
-        lent = {i: replace(a.times(size / a.scale), dimension=dimension) for i, a in bare.items()}
+        lent = {
+            i: replace(
+                amount.times(size / amount.unit_size),
+                dimension=dimension,
+                borrows_its_unit=not amount.is_zero,
+            )
+            for i, amount in bare.items()
+        }
         return dict(sorted((kept | lent).items()))
 
     def faults(lent: dict[int, Amount]) -> tuple[bool, bool]:
         ascending = sorted(lent.values(), key=lambda amount: amount.key)
         return are_tangled(ascending), not is_gapless(ascending)
 
-    lent_size = min(scales, default=1.0)
+    lent_size = min(unit_sizes, default=1.0)
     best = borrowing(lent_size)
     # In "1-30", "31-365", "> 1 year" they must be in a smaller unit.
     if bare and faults(best)[0] and not any(amount.is_spelled for amount in bare.values()):
         sizes = {u.size for u in UNITS.values() if u.dimension == dimension and u.size < lent_size}
         best = min([best, *map(borrowing, sorted(sizes, reverse=True))], key=faults)
-    return best, any(amount.ends != (0.0,) for amount in bare.values())
+    return best

@@ -10,6 +10,7 @@ from babel import Locale
 from bertsort_sql.ordering.rules.folding import fold
 from bertsort_sql.ordering.rules.quantities import vocabulary as words
 from bertsort_sql.ordering.rules.quantities.units import UNITS, Unit, find_unit
+from bertsort_sql.ordering.rules.word_lists import unambiguous
 
 _LANGUAGES = (
     "ar bg ca cs da de el es et fa fi fr he hr hu id it lt lv ms nb nl pl pt ro ru sk sl sr sv sw "
@@ -43,19 +44,19 @@ def foreign_meanings(suffixes: Collection[str]) -> dict[str, Unit | float]:
 @cache
 def _meanings_in(language: str) -> dict[str, Unit | float]:
     locale = Locale.parse(language)
-    meanings: dict[str, set[Unit | float]] = {}
+    meanings: list[tuple[str, Unit | float]] = []
     for kind, names in _NAMES.items():
         for name in names.split():
             # Babel's public functions give one form of a unit, and labels use them all.
-            for word in _words_of(locale._data["unit_patterns"].get(f"{kind}-{name}", {})):
-                meanings.setdefault(word, set()).add(UNITS[name])
+            forms = locale._data["unit_patterns"].get(f"{kind}-{name}", {})
+            meanings += [(word, UNITS[name]) for word in _words_of(forms)]
     for width in ("long", "short"):
         for patterns in locale.compact_decimal_formats.get(width, {}).values():
             for size in (10**3, 10**6, 10**9):
                 pattern = getattr(patterns.get(str(size)), "pattern", "")
                 if found := re.fullmatch(r"0\s?([^\W\d]{2,})\W*", fold(pattern)):
-                    meanings.setdefault(found[1], set()).add(float(size))
-    return {word: found.pop() for word, found in meanings.items() if len(found) == 1}
+                    meanings.append((found[1], float(size)))
+    return unambiguous(meanings)
 
 
 def _words_of(patterns: Any) -> Iterator[str]:

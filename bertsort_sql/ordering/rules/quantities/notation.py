@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
+from bertsort_sql.ordering.labels.patterns import LETTER
 from bertsort_sql.ordering.rules.folding import fold
 from bertsort_sql.ordering.rules.quantities import vocabulary as words
 from bertsort_sql.ordering.rules.quantities.foreign_units import foreign_meanings
@@ -12,7 +13,7 @@ from bertsort_sql.ordering.rules.quantities.units import DAY, UNITS, Unit, find_
 
 Meaning = Unit | float  # a unit, or a multiplier
 
-_SUFFIX = re.compile(r"(\d[\d.,]*) ?([^\W\d_]+)")
+_SUFFIX = re.compile(rf"(\d[\d.,]*) ?({LETTER}+)")
 
 
 @dataclass(frozen=True)
@@ -28,15 +29,15 @@ class Notation:
 
 def notations(labels: Sequence[str]) -> list[Notation]:
     """Every notation that the labels may be in, the likeliest first."""
-    text = " | ".join(map(fold, labels))
+    text, as_written = " | ".join(map(fold, labels)), " ".join(labels)
     suffixes: dict[str, list[float]] = {}
     for number, suffix in _SUFFIX.findall(text):
         suffixes.setdefault(suffix, []).append(float(re.split("[.,]", number)[0][:30]))
     # A kilobyte may be 1,000 bytes or 1,024.
-    kilobytes = [1e3, 1024.0] if _is_data(suffixes, text, " ".join(labels)) else [0.0]
-    letters = [_meanings_of_letters(suffixes, text, " ".join(labels), size) for size in kilobytes]
+    kilobytes = [1e3, 1024.0] if _is_data(suffixes, text, as_written) else [0.0]
+    letters = [_meanings_of_letters(suffixes, text, as_written, size) for size in kilobytes]
     foreign = foreign_meanings(suffixes.keys())
-    cardinals = _cardinals(set(re.findall(r"[^\W\d_]+", text)))
+    cardinals = _cardinals(set(re.findall(f"{LETTER}+", text)))
     return [
         Notation(mark, counts_minutes, foreign | dict(zip(choices, chosen, strict=True)), cardinals)
         for mark, counts_minutes in product(_decimal_marks(text), _counts_minutes(text))

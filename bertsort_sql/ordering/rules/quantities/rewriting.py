@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
+from bertsort_sql.ordering.rules.common_wording import shared_start
 from bertsort_sql.ordering.rules.folding import fold
 from bertsort_sql.ordering.rules.quantities.units import find_unit
 from bertsort_sql.ordering.rules.quantities.vocabulary import CARDINALS
-from bertsort_sql.ordering.rules.shared_parts import shared_start
 
 _PREFIXES = {"p": "pico", "n": "nano", "m": "milli", "": "", "M": "million", "G": "billion"}
 _PREFIXES |= {"T": "trillion"} | dict.fromkeys("uμµ", "micro") | dict.fromkeys("kK", "thousand")
 _INTERVAL = re.compile(r"[(\[\]] *([-+\w.]+) *[,;] *([-+\w.]+) *[)\]\[]")
 _SYMBOL = re.compile(r"(?<=\d) ?([^\W\d_]{1,5})\b")
+# Units that fold to one may be two: "Mb" and "MB", "mg" and "Mg".
+_TELLING_CASES = (r"\d ?[KMGT]([bB])", r"\d ?([mM])[glm]\b")
 
 _DOWN = "down|decreased?|loss|lost|drop|dropped|fell|fall|declined?|reduced|reduction|cut|deficit"
 _UP = "up(?! ?to)|increased?|gain|gained|rise|rose|grew|growth|raised|profit|surplus"
@@ -52,14 +54,9 @@ def rewrite(labels: Sequence[str]) -> Rewritten:
     texts = _with_offsets(_with_times_of_day(_with_months(_as_ranges(labels))))
     prefixed = _with_metric_prefixes(texts)
     signed = _around_today(prefixed.labels) or _with_signs_in_words(prefixed.labels)
-    is_ambiguous = signed.is_ambiguous or prefixed.is_ambiguous or _differ_in_case(labels)
+    cases = [set(re.findall(pattern, " ".join(labels))) for pattern in _TELLING_CASES]
+    is_ambiguous = signed.is_ambiguous or prefixed.is_ambiguous or max(map(len, cases)) > 1
     return signed._replace(is_ambiguous=is_ambiguous)
-
-
-def _differ_in_case(labels: Sequence[str]) -> bool:
-    """Whether units that fold to one may be two: "Mb" and "MB", "mg" and "Mg"."""
-    patterns = (r"\d ?[KMGT]([bB])", r"\d ?([mM])[glm]\b")
-    return any(len(set(re.findall(pattern, " ".join(labels)))) > 1 for pattern in patterns)
 
 
 def _as_ranges(labels: Sequence[str]) -> list[str]:
@@ -78,8 +75,8 @@ def _as_ranges(labels: Sequence[str]) -> list[str]:
 def _with_times_of_day(labels: list[str]) -> list[str]:
     """Where both occur, "9a" and "5p" are hours."""
     hour = re.compile(r"\b((?:1[0-2]|0?[1-9]) ?)([ap])\b(?! ?\d|\.m)", re.IGNORECASE)
-    marks = {mark.lower() for label in labels for _, mark in hour.findall(label)}
-    return [hour.sub(r"\1\2m", label) for label in labels] if len(marks) == 2 else labels
+    halves = {half.lower() for label in labels for _, half in hour.findall(label)}
+    return [hour.sub(r"\1\2m", label) for label in labels] if len(halves) == 2 else labels
 
 
 def _with_months(labels: list[str]) -> list[str]:
@@ -93,9 +90,8 @@ def _with_offsets(labels: list[str]) -> list[str]:
     """The dash of "T-5" is a minus beside "T" or "T+1", and that of "UTC-5" always."""
     has_plus = any(re.search(r"[^\W\d]\+\d", label) for label in labels)
     has_origin = any(len(x) == 1 and x.isalpha() and f"{x}-1" in labels for x in labels)
-    if not (
-        has_plus or has_origin or any(re.search(r"(?:utc|gmt) ?-", fold(label)) for label in labels)
-    ):
+    has_zone = any(re.search(r"(?:utc|gmt) ?-", fold(label)) for label in labels)
+    if not (has_plus or has_origin or has_zone):
         return labels
     spaced = [re.sub(r"(?<=[^\W\d]) ?([-+−]) ?(?=\d)", r" \1", label, count=1) for label in labels]
     stems = {found[1] for label in spaced if (found := re.match(r"(\D+) [-+−]\d", label))}
@@ -137,9 +133,11 @@ def _around_today(labels: list[str]) -> Rewritten | None:
         if found := re.fullmatch(pattern, fold(label).replace("_", " ")):
             texts[i] = meaning.format(period := found[1] or "day")
             periods.add(period)
+    if not periods:
+        return None
     signed = _with_signs_in_words(texts)
     # "This month" holds both yesterday and tomorrow.
-    return signed._replace(is_ambiguous=len(periods) > 1) if periods and signed.negated else None
+    return signed._replace(is_ambiguous=len(periods) > 1) if signed.negated else None
 
 
 def _with_signs_in_words(labels: list[str]) -> Rewritten:

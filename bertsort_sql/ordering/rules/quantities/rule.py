@@ -1,32 +1,19 @@
-"""Orders a set of quantities, and is sure only of what it has read in full."""
+"""Orders a set of quantities, and is confident only of what it has read in full."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 from bertsort_sql.ordering.rules.folding import fold
-from bertsort_sql.ordering.rules.frames import LEVELS, in_frame
+from bertsort_sql.ordering.rules.numbered_names import LEVELS, judged_by_digits, judged_by_wording
+from bertsort_sql.ordering.rules.quantities import comparable, zeros
 from bertsort_sql.ordering.rules.quantities import vocabulary as words
-from bertsort_sql.ordering.rules.quantities.accounting import (
-    differ_in_unread_words,
-    is_gapless,
-    trust,
-)
-from bertsort_sql.ordering.rules.quantities.amounts import Amount, read_amount
-from bertsort_sql.ordering.rules.quantities.bare_numbers import doubting_names
-from bertsort_sql.ordering.rules.quantities.comparable import (
-    in_one_dimension,
-    without_mere_mentions,
-)
+from bertsort_sql.ordering.rules.quantities.amounts import SIDES, Amount, read_amount
 from bertsort_sql.ordering.rules.quantities.notation import Notation, notations
-from bertsort_sql.ordering.rules.quantities.numerals import tokenize
 from bertsort_sql.ordering.rules.quantities.rewriting import Rewritten, rewrite
-from bertsort_sql.ordering.rules.quantities.zeros import (
-    is_plain_zero,
-    may_be_a_zero,
-    may_come_last,
-    starts_as_a_zero,
-)
+from bertsort_sql.ordering.rules.quantities.tokens import tokenize
+from bertsort_sql.ordering.rules.quantities.trust import differ_in_unread_words, is_gapless, trust
 from bertsort_sql.ordering.rules.reading import (
     AMBIGUOUS,
     DOUBTFUL,
@@ -37,10 +24,10 @@ from bertsort_sql.ordering.rules.reading import (
     in_key_order,
 )
 
-Key = tuple[float, int]
-Amounts = tuple[dict[int, Amount], bool]  # by position, and whether any had to borrow its unit
+Amounts = dict[int, Amount]  # by position
 
-_INFINITY = float("inf")
+_BELOW_ALL = min(SIDES.values()) - 1
+# A lone "less often" or "more" lies beyond every number.
 _OPEN_END = re.compile(
     r"(?:(?P<low>less|fewer|seltener|menos|moins)|more|longer|haufiger|ofter)"
     r"(?: often| frequently| than that| than this| souvent)?"
@@ -52,8 +39,10 @@ _USUAL_DENOMINATORS = frozenset({2, 3, 4, 5, 6, 8, 10, 16, 32, 64, 100})
 def read_quantities(labels: Sequence[str]) -> Reading | None:
     """Reads the set in each notation that it may be in, and is unsure where those disagree."""
     rewritten = rewrite(labels)
-    found = [(notation, _amounts(rewritten, notation)) for notation in notations(rewritten.labels)]
-    readings = [*filter(None, (_read(rewritten.labels, *each) for each in _plausible(found)))]
+    texts = [fold(label).replace("_", " ") for label in rewritten.labels]
+    nothings = {i for i, text in enumerate(texts) if zeros.starts_as_a_zero(text)}
+    found = [(way, _amounts(rewritten, way, nothings)) for way in notations(rewritten.labels)]
+    readings = [*filter(None, (_read(amounts, texts, nothings) for amounts in _plausible(found)))]
     if not readings:
         return None
     merits = [(len(reading.order), reading.is_gapless) for reading in readings]
@@ -64,15 +53,15 @@ def read_quantities(labels: Sequence[str]) -> Reading | None:
     return best.at_most(AMBIGUOUS) if is_ambiguous or _has_odd_fractions(labels) else best
 
 
-def _amounts(rewritten: Rewritten, notation: Notation) -> Amounts:
+def _amounts(rewritten: Rewritten, notation: Notation, nothings: set[int]) -> Amounts:
     amounts = {
         i: amount.times(-1) if i in rewritten.negated else amount
         for i, label in enumerate(rewritten.labels)
-        if not starts_as_a_zero(fold(label).replace("_", " "))
+        if i not in nothings
         and (tokens := tokenize(label, notation))
         and (amount := read_amount(tokens, notation))
     }
-    return in_one_dimension(without_mere_mentions(amounts))
+    return comparable.in_one_dimension(comparable.without_mere_mentions(amounts))
 
 
 def _plausible(found: list[tuple[Notation, Amounts]]) -> list[Amounts]:
@@ -80,21 +69,19 @@ def _plausible(found: list[tuple[Notation, Amounts]]) -> list[Amounts]:
     that brings amounts in several units far closer together."""
 
     def spread(amounts: Amounts) -> float:
-        sizes = [abs(end) for amount in amounts[0].values() for end in amount.ends if end] or [1]
+        sizes = [abs(end) for amount in amounts.values() for end in amount.ends if end] or [1]
         return max(sizes) / min(sizes)
 
     (usual, first), (other, last) = found[0], found[-1]
     if (usual.decimal_mark, other.decimal_mark) == (".", ","):
         if spread(last) > 10 * spread(first):
             found = [each for each in found if each[0].decimal_mark == "."]
-        elif 100 * spread(last) < spread(first) and len({a.scale for a in first[0].values()}) > 1:
+        elif 100 * spread(last) < spread(first) and len({a.unit_size for a in first.values()}) > 1:
             found = found[::-1]
     return [amounts for _, amounts in found]
 
 
-def _read(labels: list[str], amounts: dict[int, Amount], has_borrowed: bool) -> Reading | None:
-    texts = [fold(label).replace("_", " ") for label in labels]
-    zeros = [i for i, text in enumerate(texts) if starts_as_a_zero(text)]
+def _read(amounts: Amounts, texts: list[str], nothings: set[int]) -> Reading | None:
     if not amounts or (len(amounts) == 1 and all(a.is_spelled for a in amounts.values())):
         return None
     keys = {i: amount.key for i, amount in amounts.items()}
@@ -102,7 +89,7 @@ def _read(labels: list[str], amounts: dict[int, Amount], has_borrowed: bool) -> 
     has_unread_words = differ_in_unread_words(ascending)
     distinct = len(set(keys.values()))
     if distinct < len(keys) and (has_unread_words or distinct == 1):
-        return None  # the words, not the numbers, tell these values apart
+        return None  # the words, not the numbers, tell these labels apart
 
     # In a ranking, the place before "2nd" has a name, and it is the top of the scale.
     if all(amount.is_ordinal and amount.low > 1 for amount in ascending) and any(
@@ -112,30 +99,32 @@ def _read(labels: list[str], amounts: dict[int, Amount], has_borrowed: bool) -> 
 
     # Moments in the past can run from the nearest or the earliest. Bands measure the time since.
     looks_back = any(amount.looks_back for amount in ascending)
-    confidence = trust(ascending, has_unread_words, has_borrowed)
+    confidence = trust(ascending, has_unread_words)
     if looks_back:
-        are_bands = len(ascending) == len(labels) > 2 and is_gapless(ascending)
+        are_bands = len(ascending) == len(texts) > 2 and is_gapless(ascending)
         confidence = min(confidence, TILED if are_bands else AMBIGUOUS)
-    if len(zeros) == 1 and is_plain_zero(zero := texts[zeros[0]], ascending):
-        keys[zeros[0]] = (_INFINITY, 1) if looks_back else (0.0, -3 if ascending[0].low >= 0 else 0)
-        if may_come_last(zero, ascending[0]):
+    if len(nothings) == 1 and zeros.is_plain_zero(texts[zero := min(nothings)], ascending):
+        keys[zero] = (inf, 1) if looks_back else (0.0, _BELOW_ALL if ascending[0].low >= 0 else 0)
+        if zeros.may_come_last(texts[zero], ascending[0]):
             confidence = min(confidence, LIKELY)
-    keys |= _open_ends(texts, ascending)
+    for i, text in enumerate(texts):
+        if end := _OPEN_END.fullmatch(text):
+            keys[i] = (ascending[0].key[0], _BELOW_ALL) if end["low"] else (inf, 0)
     if "midnight" in texts:  # it may open the day or close it
         confidence = min(confidence, AMBIGUOUS)
 
-    lowest = tuple(i for i, text in enumerate(texts) if i not in keys and may_be_a_zero(text))
+    lowest = [i for i, text in enumerate(texts) if i not in keys and zeros.may_be_a_zero(text)]
     reading = replace(
         by_keys(keys, "quantity", confidence),
         may_descend=any(a.is_ordinal or (a.is_spelled and not a.is_span) for a in ascending)
         and ascending[0].dimension == "number",
         has_unread_words=has_unread_words,
         is_gapless=is_gapless(ascending),
-        likely_lowest=() if looks_back else lowest,
+        likely_lowest=() if looks_back else tuple(lowest),
     )
     if not all(map(_may_be_a_name, ascending)):
         return reading
-    if len(keys) < len(labels) and ascending[0].is_ordinal:  # "second class", "premium"
+    if len(keys) < len(texts) and ascending[0].is_ordinal:  # "second class", "premium"
         reading = reading.at_most(LIKELY)
     return _as_numbered_names(reading, ascending)
 
@@ -144,25 +133,16 @@ def _as_numbered_names(reading: Reading, ascending: list[Amount]) -> Reading:
     leading = frozenset.intersection(*(amount.leading for amount in ascending)) - words.YESES
     if leading - LEVELS or all(a.unread <= {"/", "tcp", "udp"} for a in ascending):
         numbers = [f"{amount.low:.0f}" for amount in ascending]
-        reading = doubting_names(reading, numbers, is_labelled=bool(leading))
+        reading = judged_by_digits(reading, numbers, is_labelled=bool(leading))
     places = [word for amount in ascending if amount.is_ordinal for word in amount.unread]
-    return in_frame(reading, leading, places)
+    return judged_by_wording(reading, leading, places)
 
 
 def _may_be_a_name(amount: Amount) -> bool:
     """A plain whole number, as in "Store 12"."""
-    is_share_or_money = "%" in amount.unread or amount.currencies
-    is_plain = amount.dimension == "number" and amount.step == 1 and not is_share_or_money
+    is_percent_or_money = "%" in amount.unread or amount.currencies
+    is_plain = amount.dimension == "number" and amount.step == 1 and not is_percent_or_money
     return is_plain and not amount.is_span and amount.low >= 0 and amount.low.is_integer()
-
-
-def _open_ends(texts: list[str], ascending: list[Amount]) -> dict[int, Key]:
-    """A lone "less often" or "more" lies beyond every number."""
-    return {
-        i: (ascending[0].key[0], -3) if end["low"] else (_INFINITY, 0)
-        for i, text in enumerate(texts)
-        if (end := _OPEN_END.fullmatch(text))
-    }
 
 
 def _has_odd_fractions(labels: Sequence[str]) -> bool:

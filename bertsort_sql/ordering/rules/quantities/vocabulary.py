@@ -1,34 +1,22 @@
 """The words in which quantities are written, without accents."""
 
 import re
-from typing import TypeVar
 
-T = TypeVar("T")
-
-
-def by_word(table: dict[str, T]) -> dict[str, T]:
-    return {word: meaning for words, meaning in table.items() for word in words.split()}
-
-
-def _counted(words: str, start: int = 1, step: int = 1) -> dict[str, float]:
-    """A slash joins the forms of one number."""
-    entries = enumerate(words.split())
-    return {word: start + step * i for i, entry in entries for word in entry.split("/")}
-
+from bertsort_sql.ordering.rules.word_lists import by_word, places
 
 CARDINALS = {
-    **_counted("zero one two three four five six seven eight nine ten eleven twelve", start=0),
-    **_counted("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", start=13),
-    **_counted("twenty thirty forty fifty sixty seventy eighty ninety", start=20, step=10),
+    **places("zero one two three four five six seven eight nine ten eleven twelve"),
+    **places("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", start=13),
+    **places("twenty thirty forty fifty sixty seventy eighty ninety", start=20, step=10),
 }
 ORDINALS = {
-    **_counted("first second third fourth fifth sixth seventh eighth ninth tenth eleventh"),
-    **_counted("twelfth thirteenth fourteenth fifteenth sixteenth seventeenth", start=12),
-    **_counted("eighteenth nineteenth twentieth", start=18),
+    **places("first second third fourth fifth sixth seventh eighth ninth tenth eleventh", start=1),
+    **places("twelfth thirteenth fourteenth fifteenth sixteenth seventeenth", start=12),
+    **places("eighteenth nineteenth twentieth", start=18),
 }
 # Many of these are words in another language, so a set must hold several from one list.
 FOREIGN_CARDINALS = [
-    _counted(words, start=0)
+    places(words)
     for words in (
         "cero uno/una/un dos tres cuatro cinco seis siete ocho nueve diez once doce",
         "zero un/une deux trois quatre cinq six sept huit neuf dix onze douze",
@@ -46,8 +34,15 @@ FOREIGN_CARDINALS = [
 ]
 # Each of these means one when a unit, or a word for "times", follows it.
 ONES = frozenset("un une una uno um uma ein eine einem einer een en ett bir один".split())
-REPETITIONS = _counted("once/einmal/eenmaal/sekali twice/zweimal/tweemaal thrice/dreimal viermal")
-REPETITIONS |= {"mehrmals": 3.5}
+REPETITIONS = by_word(
+    {
+        "once einmal eenmaal sekali": 1.0,
+        "twice zweimal tweemaal": 2.0,
+        "thrice dreimal": 3.0,
+        "mehrmals": 3.5,
+        "viermal": 4.0,
+    }
+)
 # "Several times a month" has to stay under "once a week".
 VAGUE_COUNTS = by_word(
     {
@@ -164,11 +159,10 @@ BOUNDS = [
         ),
     )
 ]
-NOTHINGS = frozenset(
-    "none never no not nothing nil nobody free without don't didn't haven't zero nunca ninguno "
-    "ninguna ningun nada sin jamais aucun aucune sans pas non nie niemals kein keine keins nein "
-    "ohne mai nessuno nessuna nessun nao nenhum nenhuma sem nooit geen nee aldrig aldri ingen inga "
-    "nigdy brak никогда нет hic tidak 从不 没有 无 なし 없음".split()
-)
 NEVERS = frozenset("never nunca jamais nie niemals mai nooit aldrig aldri nigdy никогда".split())
+NOTHINGS = NEVERS | frozenset(
+    "none no not nothing nil nobody free without don't didn't haven't zero ninguno ninguna ningun "
+    "nada sin aucun aucune sans pas non kein keine keins nein ohne nessuno nessuna nessun nao "
+    "nenhum nenhuma sem geen nee ingen inga brak нет hic tidak 从不 没有 无 なし 없음".split()
+)
 YESES = frozenset("yes sim si ja oui tak да".split())  # as in "No", "Yes, one", "Yes, two"

@@ -5,7 +5,7 @@ import re
 from bertsort_sql.ordering.rules.quantities.amounts import Amount
 from bertsort_sql.ordering.rules.quantities.units import find_unit
 from bertsort_sql.ordering.rules.quantities.vocabulary import FILLER, NEVERS, NOTHINGS
-from bertsort_sql.ordering.rules.shared_parts import is_among
+from bertsort_sql.ordering.rules.quantities.word_forms import is_among
 
 _HELPERS = r"(?:i |we )?(?:(?:do|does|did|have|has|had|am|was) )?"
 _ZERO = re.compile(rf"{_HELPERS}(?:{'|'.join(sorted(NOTHINGS - {'zero'}))})(?![^\W\d])")

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from bertsort_sql.ordering.rules.calendar.fiscal import full_year
+from bertsort_sql.ordering.rules.calendar.years import by_date, full_year
 from bertsort_sql.ordering.rules.folding import fold
-from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, Reading, by_keys, in_key_order
+from bertsort_sql.ordering.rules.reading import Reading, in_key_order
 
 Date = tuple[int, int, int, float]  # year, month, day, seconds
 
@@ -41,7 +41,7 @@ def read_numeric_dates(labels: Sequence[str]) -> Reading | None:
     is_clear = len({tuple(in_key_order(dates)) for dates in possible}) == 1
     if all(_TWO_PARTS.fullmatch(texts[i]) for i in dated):
         is_clear &= in_key_order(possible[0]) == sorted(dated, key=texts.__getitem__)
-    return by_keys(possible[0], "calendar", CLEAR if is_clear else AMBIGUOUS)
+    return by_date(possible[0], labels, is_clear)
 
 
 def _ways_to_read(text: str, is_padded: bool) -> list[Date]:

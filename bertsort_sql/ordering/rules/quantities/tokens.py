@@ -2,28 +2,29 @@
 
 import re
 
-from bertsort_sql.ordering.rules.folding import MILLI, fold
+from bertsort_sql.ordering.labels.patterns import CAMEL_BREAK, CURRENCY_SIGNS, LETTER, MILLI, NTH
+from bertsort_sql.ordering.rules.folding import fold
 from bertsort_sql.ordering.rules.quantities import vocabulary as words
 from bertsort_sql.ordering.rules.quantities.notation import Notation
 from bertsort_sql.ordering.rules.quantities.number_words import Number, Token, read_number_words
 from bertsort_sql.ordering.rules.quantities.units import UNITS
 
-_NTH = r"(?:st|nd|rd|th|er|ere|eme)\b"
+_NTH = rf"(?:{NTH}|er|ere|eme)\b"
 _PIECES = re.compile(
     r"(?P<clock>\d{1,3}:[0-5]\d(?::[0-5]\d)?(?:\.\d+)?(?![\d:]))"
     r"|(?P<fraction>(?:[1-9]\d?[ -])?\d{1,4}(?:\.\d)?/\d{1,4}(?![\d/]|[.,]\d))"
     r"|(?P<digits>(?:\d{1,3}(?:[ ']\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))"
     rf"(?:[.,]\d+)*(?:e[-+]?\d{{1,2}}\b)?)(?P<nth>{_NTH})?"
-    r"|°[cf]\b|[^\W\d_]+(?:'t)?|\S"
+    rf"|°[cf]\b|{LETTER}+(?:'t)?|\S"
 )
 # A dash is a minus where no range can be meant: at the start, after a sign, or on its own side
 # of a space that follows a word.
 _MINUS = re.compile(
     r"(^|[(\[<>≤≥=:;~] ?|^[^\d]*[^\W\d] |\b(?:to|and|than|bis|a) |[\d%] ?- ?)"
-    r"-(?=[$€£¥₹]?\.?\d|inf)"
+    rf"-(?=[{CURRENCY_SIGNS}]?\.?\d|inf)"
 )
 _CODE = re.compile(r"\b[a-z]\d")
-_SHARE = re.compile(r"(?P<end>top|bottom)[ _]?(?P<percent>\d+(?:\.\d+)?) ?(?:%|percent|pct)")
+_PERCENTILE = re.compile(r"(?P<end>top|bottom)[ _]?(?P<percent>\d+(?:\.\d+)?) ?(?:%|percent|pct)")
 _ISO_DURATION = re.compile(r"p(?=.*\d)((?:\d+[ymwd])*)(?:t((?:\d+[hms])+))?")
 _UNSPACED_SCRIPT = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]+")
 _UNSPACED_WORDS = re.compile(
@@ -69,7 +70,7 @@ _RESPELLINGS = [
         (r"^(?:每|毎|매)?(周|週|주|月|월|年|天|日)[にに]? ?(\d.*(?:次|回|번|회).*)", r"\2 per \1"),
         (r"^(?:每|毎|매)(?=[周週주月월年天日일]$)", "per "),
         (r"per [月월]", "per month"),
-        (r"^([^\d]*[$€£¥₹]) ?-(?=\.?\d)", r"-\1"),
+        (rf"^([^\d]*[{CURRENCY_SIGNS}]) ?-(?=\.?\d)", r"-\1"),
         (r"^\(([^\d()]{0,4}\d[\d.,]* ?[^\d\s()-]{0,3})\)$", r"-\1"),  # an accountant's minus
         (r"\b(?:minus|negative) (?=\W?\d)", "-"),
         (r"\s+", " "),
@@ -80,7 +81,7 @@ _RESPELLINGS = [
 def tokenize(label: str, notation: Notation) -> list[Token] | None:
     """None if a number in it cannot be written that way in this notation."""
     tokens: list[Token] = []
-    for piece in _PIECES.finditer(_with_signs(label)):
+    for piece in _PIECES.finditer(_respelled(label)):
         if not (piece["clock"] or piece["fraction"] or piece["digits"]):
             # The letters of "E11" and "I10" are no words. In capitals they are in no word list.
             is_a_code = piece[0] in words.FILLER and _CODE.match(piece.string, piece.start())
@@ -101,12 +102,12 @@ def tokenize(label: str, notation: Notation) -> list[Token] | None:
     return _with_odds(tokens)
 
 
-def _with_signs(label: str) -> str:
+def _respelled(label: str) -> str:
     text = re.sub(r"(?<=\d)\.?[ºª]\B|(?<=\d)\.?[ºª](?![CF])", "th ", label).replace("º", "°")
-    text = fold(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", MILLI.sub(" milli ", text))).strip()
-    if share := _SHARE.fullmatch(text):
-        percent = float(share["percent"])
-        text = f">{100 - percent:f}%" if share["end"] == "top" else f"<{percent:f}%"
+    text = fold(re.sub(CAMEL_BREAK, " ", re.sub(MILLI, " milli ", text))).strip()
+    if part := _PERCENTILE.fullmatch(text):
+        percent = float(part["percent"])
+        text = f">{100 - percent:f}%" if part["end"] == "top" else f"<{percent:f}%"
     if duration := _ISO_DURATION.fullmatch(text):
         days, time = duration[1].replace("m", "mo").replace("w", "wk"), duration[2] or ""
         text = days + time.replace("m", "min")

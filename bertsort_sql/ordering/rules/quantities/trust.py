@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bertsort_sql.ordering.rules.frames import IDENTIFIERS, LEVELS
+from bertsort_sql.ordering.rules.numbered_names import IDENTIFIERS, LEVELS
 from bertsort_sql.ordering.rules.quantities.amounts import Amount
 from bertsort_sql.ordering.rules.quantities.units import LONE_UNITS
 from bertsort_sql.ordering.rules.quantities.vocabulary import YESES
+from bertsort_sql.ordering.rules.quantities.word_forms import is_among, is_plural, with_other_forms
 from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, DOUBTFUL, LIKELY, TILED
-from bertsort_sql.ordering.rules.shared_parts import is_among, is_plural, with_other_forms
 
 _KEEP_THE_DIRECTION = LONE_UNITS | LEVELS | IDENTIFIERS | YESES
 
@@ -18,7 +18,7 @@ def is_gapless(ascending: Sequence[Amount]) -> bool:
 
     def meet(one: Amount, following: Amount) -> bool:
         gap = following.low - one.high
-        is_running_total = following.side < 0 and (one.side < 0 or one.ends == (0.0,))
+        is_running_total = following.side < 0 and (one.side < 0 or one.is_zero)
         is_a_point = not (one.is_span or one.looks_back or one.unread)
         if is_a_point and 0 != one.low == following.low < following.high:
             return False  # "1 year" is no step before "1-30"
@@ -32,7 +32,7 @@ def is_gapless(ascending: Sequence[Amount]) -> bool:
 def differ_in_unread_words(ascending: Sequence[Amount]) -> bool:
     """Words that every label holds cannot change the sequence. Any others might."""
     # A bare zero is zero in any unit.
-    amounts = [a for a in ascending if a.ends != (0.0,) or a.unread] or ascending
+    amounts = [a for a in ascending if not a.is_zero or a.unread] or ascending
     unread = [amount.unread for amount in amounts]
     fullest = max(unread, key=len)
     if not all(is_among(word, fullest) for found in unread for word in found):
@@ -72,16 +72,17 @@ def _may_count_downwards(ascending: Sequence[Amount]) -> bool:
     return bool(unknown) and not are_counted and unknown.isdisjoint(_KEEP_THE_DIRECTION)
 
 
-def trust(ascending: list[Amount], has_unread_words: bool, has_borrowed: bool) -> float:
+def trust(ascending: list[Amount], has_unread_words: bool) -> float:
+    has_borrowed = any(amount.borrows_its_unit for amount in ascending)
     if any(amount.is_loose for amount in ascending) and not is_gapless(ascending):
         return DOUBTFUL
     if are_tangled(ascending):
         return DOUBTFUL if has_unread_words or ascending[0].dimension == "number" else AMBIGUOUS
     if len({currency for amount in ascending for currency in amount.currencies}) > 1:
         return AMBIGUOUS
-    if len({a.scale for a in ascending if a.currencies and a.dimension.endswith("rate")}) > 1:
+    if len({a.unit_size for a in ascending if a.currencies and a.dimension.endswith("rate")}) > 1:
         return LIKELY  # pay by the hour does not run all week
-    if has_borrowed and len({amount.scale for amount in ascending}) > 1:
+    if has_borrowed and len({amount.unit_size for amount in ascending}) > 1:
         return AMBIGUOUS
     if is_gapless(ascending):
         return TILED if has_unread_words else CLEAR

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from bertsort_sql.ordering.labels.patterns import NTH
 from bertsort_sql.ordering.rules.calendar.names import plain
-from bertsort_sql.ordering.rules.reading import AMBIGUOUS, CLEAR, DOUBTFUL, Reading, by_keys
+from bertsort_sql.ordering.rules.calendar.years import by_date, full_year
+from bertsort_sql.ordering.rules.reading import DOUBTFUL, Reading
 
 _KINDS = {
     "quarter": "q|qtr|quarter|quartal|kwartaal|k|trimestre|trim|t",
@@ -14,13 +16,13 @@ _KINDS = {
     "term": "term",
 }
 _MOST_PARTS = {"quarter": 4, "half": 2, "week": 53, "month": 16, "term": 4}
-_NTH = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th"}
+_IN_DIGITS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th"}
 _NAME = f"(?:f|fiscal )?(?P<name>{'|'.join(_KINDS.values())})"
 _YEAR = (
     r"(?P<calendar>fy|cy|ay|sy|f|y|fiscal(?: year)?|year)? ?'?"
     r"(?P<year>\d{4}|\d\d)(?:[-/](?:\d{4}|\d\d)(?![\dqht]))?"
 )
-_PARTS = (rf"{_NAME}[ -]?(?P<part>\d\d?)", rf"(?P<part>\d)(?:st|nd|rd|th|er|e|o)? ?{_NAME}")
+_PARTS = (rf"{_NAME}[ -]?(?P<part>\d\d?)", rf"(?P<part>\d)(?:{NTH}|er|e|o)? ?{_NAME}")
 _JOINT = r"(?:[-/ ,:]*| of | de )"
 _PATTERNS = [
     re.compile(_JOINT.join(pieces)) for part in _PARTS for pieces in ((_YEAR, part), (part, _YEAR))
@@ -29,16 +31,11 @@ _LENGTH = re.compile(r"\d ?[hmskw] ?\d\d|\dH(?:[0345]0|[14]5)")  # "1h30" is no 
 _LONE_YEAR = re.compile(r"(?:(?:fy|cy|ay|sy) ?'?|')(\d{4}|\d\d)(?:[-/]\d\d(?:\d\d)?)?")
 
 
-def full_year(year: int) -> int:
-    """Two digits mean 1969 to 2068, as in POSIX."""
-    return year if year > 99 else year + (1900 if year >= 69 else 2000)
-
-
 def read_parts_of_years(labels: Sequence[str]) -> Reading | None:
     keys: dict[int, tuple[int, int]] = {}
     systems = set()
     for i, text in enumerate(map(plain, labels)):
-        text = " ".join(_NTH.get(word, word) for word in text.split())
+        text = " ".join(_IN_DIGITS.get(word, word) for word in text.split())
         found = next(filter(None, (pattern.fullmatch(text) for pattern in _PATTERNS)), None)
         if year := _LONE_YEAR.fullmatch(text):
             keys[i] = (full_year(int(year[1])), 0)
@@ -50,13 +47,10 @@ def read_parts_of_years(labels: Sequence[str]) -> Reading | None:
                 keys[i] = (full_year(int(found["year"])), int(found["part"]))
                 systems.add((kind, (found["calendar"] or "")[:1]))
     # Halves have no place among quarters, nor fiscal years among calendar years.
-    confidence = CLEAR if len(systems) == 1 else AMBIGUOUS
-    if len(keys) > 1 and _may_be_no_years(labels, {year for year, _ in keys.values()}):
-        confidence = DOUBTFUL
-    return by_keys(keys, "calendar", confidence) if len(keys) > 1 else None
-
-
-def _may_be_no_years(labels: Sequence[str], years: set[int]) -> bool:
-    """Two digits that nothing marks as a year, and that lie far apart: "5W-20", "10W-40"."""
-    is_marked = any(re.search(r"\d{4}|'|q|[fcas]y", plain(label)) for label in labels)
-    return not is_marked and max(years) - min(years) > 4 * len(years)
+    if not (reading := by_date(keys, labels, is_clear=len(systems) == 1)):
+        return None
+    # Two digits that nothing calls a year, and that lie far apart, may be none: "5W-20", "10W-40".
+    years = {year for year, _ in keys.values()}
+    says_year = any(re.search(r"\d{4}|'|q|[fcas]y", plain(label)) for label in labels)
+    are_years = says_year or max(years) - min(years) <= 4 * len(years)
+    return reading if are_years else reading.at_most(DOUBTFUL)

@@ -1,11 +1,10 @@
 import pytest
 
 from bertsort_sql.ordering.labels.non_answers import find_non_answers
-from bertsort_sql.ordering.labels.readable import readable
 
 
 @pytest.mark.parametrize(
-    "marker",
+    "label",
     [
         "?",
         "",
@@ -21,8 +20,8 @@ from bertsort_sql.ordering.labels.readable import readable
         "Income not stated",
     ],
 )
-def test_plain_non_answers(marker):
-    assert find_non_answers(["low", marker, "high"]) == {1}
+def test_plain_non_answers(label):
+    assert find_non_answers(["low", label, "high"]) == {1}
 
 
 @pytest.mark.parametrize(
@@ -40,19 +39,6 @@ def test_plain_non_answers(marker):
 )
 def test_steps_that_only_look_like_non_answers(values):
     assert find_non_answers(values) == set()
-
-
-@pytest.mark.parametrize(
-    ("labels", "texts"),
-    [
-        (["very_low", "VeryHigh", "fairly.low"], ["very low", "very high", "fairly low"]),
-        (["bad", "vbad", "avg"], ["bad", "very bad", "average"]),
-        (["van", "car"], ["van", "car"]),
-        (["med", "medium"], ["med", "medium"]),
-    ],
-)
-def test_labels_become_plain_words(labels, texts):
-    assert readable(labels) == texts
 
 
 def test_the_papers_method_keeps_its_shorter_list():
