@@ -72,7 +72,16 @@ def test_words_are_left_to_the_model(values):
         ["q12h", "q6h", "q4h"],
         ["0W-20", "15W-40", "5W-50"],
         ["W51", "W52", "W01", "W02"],
+        ["Week 51", "Week 52", "Week 1", "Week 2"],
+        ["KW 49", "KW 50", "KW 51", "KW 02", "KW 03"],
+        ["12/30", "12/31", "01/01", "01/02"],
+        ["30/12", "31/12", "01/01", "02/01"],
+        ["12-30", "12-31", "01-01", "01-02"],
+        ["30.11.", "15.12.", "20.12."],
         ["97", "98", "99", "00"],
+        ["01/02/65", "01/02/72", "01/02/88"],
+        ["Jan 65", "Mar 72", "May 88"],
+        ["Q1 FY68", "Q1 FY69", "Q1 FY70"],
         ["f/16", "f/2.8"],
         ["AAA", "AA", "C", "D"],
         ["AAA", "C", "CC"],
@@ -118,6 +127,23 @@ def test_what_can_be_read_in_two_ways_is_unsure(values):
     ids=" | ".join,
 )
 def test_counts_known_units_and_bands_confidently_ascend(values):
+    assert read(values) == values
+    assert read_order(values).confidence >= CONFIDENT
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["Week 1", "Week 4", "Week 12", "Week 52"],
+        ["0%", "5%", "99%"],
+        ["01-09", "10-19"],
+        ["03/22", "04/22"],
+        ["FY28", "FY30", "FY45"],
+        ["Jan 1965", "Mar 2045"],
+    ],
+    ids=" | ".join,
+)
+def test_what_no_new_year_or_century_explains_stays_confident(values):
     assert read(values) == values
     assert read_order(values).confidence >= CONFIDENT
 

@@ -8,7 +8,7 @@ from bertsort_sql.ordering.rules.calendar.names import plain
 from bertsort_sql.ordering.rules.calendar.years import by_date, full_year
 from bertsort_sql.ordering.rules.reading import DOUBTFUL, Reading
 
-_KINDS = {
+KINDS = {
     "quarter": "q|qtr|quarter|quartal|kwartaal|k|trimestre|trim|t",
     "half": "h|hy|half|s|sem|semester|semestre",
     "week": "w|wk|ww|cw|kw|week|semana|semaine",
@@ -17,7 +17,7 @@ _KINDS = {
 }
 _MOST_PARTS = {"quarter": 4, "half": 2, "week": 53, "month": 16, "term": 4}
 _IN_DIGITS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th"}
-_NAME = f"(?:f|fiscal )?(?P<name>{'|'.join(_KINDS.values())})"
+_NAME = f"(?:f|fiscal )?(?P<name>{'|'.join(KINDS.values())})"
 _YEAR = (
     r"(?P<calendar>fy|cy|ay|sy|f|y|fiscal(?: year)?|year)? ?'?"
     r"(?P<year>\d{4}|\d\d)(?:[-/](?:\d{4}|\d\d)(?![\dqht]))?"
@@ -42,7 +42,7 @@ def read_parts_of_years(labels: Sequence[str]) -> Reading | None:
             systems.add(("year", text[:2].rstrip("0123456789")))
         # "Week 100" is not week 1 of the year 00.
         elif found and not re.fullmatch(r"\D+\d+", text) and not _LENGTH.fullmatch(labels[i]):
-            kind = next(k for k, names in _KINDS.items() if found["name"] in names.split("|"))
+            kind = next(k for k, names in KINDS.items() if found["name"] in names.split("|"))
             if 0 < int(found["part"]) <= _MOST_PARTS[kind]:
                 keys[i] = (full_year(int(found["year"])), int(found["part"]))
                 systems.add((kind, (found["calendar"] or "")[:1]))

@@ -17,6 +17,10 @@ def full_year(year: int) -> int:
 def by_date(keys: Mapping[int, Key], labels: Sequence[str], is_clear: bool) -> Reading | None:
     if len(keys) < 2:
         return None
+    # Beside "72" and "88", "65" is hardly 2065.
+    years = [key[0] for key in keys.values() if key[0]] or [0]
+    if max(years) > 2030 and max(years) - min(years) > 30:
+        is_clear &= any(re.search(r"\d{4}", labels[i]) for i in keys)
     return by_keys(keys, "calendar", CLEAR if is_clear else AMBIGUOUS)
 
 
