@@ -45,8 +45,8 @@ def read_clipped_words(labels: Sequence[str]) -> Reading | None:
     if len(parts) < len(labels) or are_initials or len(labels) not in _STEPS:
         return None
     for scale in _SCALES:
-        found = [_place(part["words"], scale) for part in parts]
-        keys = {i: place for i, place in enumerate(found) if place is not None}
+        placed = [_place(part["words"], scale) for part in parts]
+        keys = {i: place for i, place in enumerate(placed) if place is not None}
         whole = {phrase.split("-")[-1] for phrase in scale}
         n_clipped = sum(part["words"].split()[-1] not in whole for part in parts)
         if len(keys) == len(labels) and n_clipped > 1 and not has_ties(keys):
