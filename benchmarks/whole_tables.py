@@ -2,7 +2,7 @@
 
     python -m benchmarks.whole_tables FOLDER KEY.jsonl
 
-docs/whole-tables.md has the method and the key's format.
+docs/results/whole-tables.md has the method and the key's format.
 """
 
 import argparse
@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.tables import print_table
+from bertsort_sql.files.fit import FitOptions, fit_values
 from bertsort_sql.files.readers.table_file import open_table
-from bertsort_sql.files.seed_fit import SeedJob, fitted_rows
 from bertsort_sql.lookup.summary import ColumnSummary, by_scale, summarise
 from bertsort_sql.ordering import SortSettings
 
-COUNTED = ["ordinal", "found", "wholly right", "wrong and sure", "false", "scales", "flags"]
+COUNTED = ["ordinal", "found", "wholly right", "wrong and confident", "false", "scales", "flags"]
 
 
 def is_wholly_right(column: ColumnSummary, held: set[str], entry: dict[str, Any]) -> bool:
@@ -35,8 +35,7 @@ def measure(
     path: Path, key: dict[int, dict[str, Any]], settings: SortSettings, shares: bool
 ) -> Counter[str]:
     table = open_table(path)
-    job = SeedJob(Path(), [], settings, arguments={"share_scales": shares})
-    rows = fitted_rows(job, table, {}, [], is_file=True)
+    rows = fit_values(table, FitOptions(settings, {"share_scales": shares})).rows
     fitted = {column.name: column for column in summarise(rows) if not column.is_passed_over}
     counts: Counter[str] = Counter()
     for position, name in enumerate(table.names):
@@ -46,7 +45,7 @@ def measure(
         if entry["kind"] == "ordinal":
             is_right = column is not None and is_wholly_right(column, held, entry)
             counts.update({"ordinal": 1, "found": column is not None, "wholly right": is_right})
-            counts["wrong and sure"] += bool(column and column.is_confident and not is_right)
+            counts["wrong and confident"] += bool(column and column.is_confident and not is_right)
             fault = None if is_right else "wrong" if column else "missed"
         elif entry["kind"] == "nominal" and column:
             counts["false"] += 1

@@ -12,7 +12,7 @@ from bertsort_sql.dictionary.rows.repeats import first_copies
 from bertsort_sql.sources.arrow_values import decoded, sql_type_of
 from bertsort_sql.support.progress import report, warn
 
-_MANY_ROWS = 0.1  # as a share
+_MANY_ROWS = 0.1  # as a fraction
 
 
 def holds_times(array: pa.Array) -> bool:
@@ -27,7 +27,7 @@ def holds_measurements(array: pa.Array) -> bool:
 
 
 def is_source_of(column: pa.Array, target: pa.Array) -> bool:
-    """Whether the target is this column recoded: cast, compared, or put on another scale."""
+    """Whether the target is this column recoded: cast, compared, or stretched and shifted."""
     if pa.types.is_nested(column.type) or pa.types.is_nested(target.type):
         return False
     values, outcomes = (
@@ -57,11 +57,11 @@ def warn_of_shared_outcomes(ids: dict[str, pa.Array], target: pa.Array, folds: p
     outcomes, keys = _numbered(target), _numbered(folds)
     for name, array in ids.items():
         places = first_copies([_numbered(array)], outcomes)
-        if (share := np.mean(keys[places] != keys)) > _MANY_ROWS:
+        if (fraction := np.mean(keys[places] != keys)) > _MANY_ROWS:
             warn(
-                f"{share:.0%} of the rows have the '{name}' and the very target of an earlier row. "
-                "If such rows share one outcome, they show it to each other: pass `groups`. If "
-                "they are separate events, pass groups=range(len(X))."
+                f"{fraction:.0%} of the rows have the '{name}' and the very target of an earlier "
+                "row. If such rows share one outcome, they show it to each other: pass `groups`. "
+                "If they are separate events, pass groups=range(len(X))."
             )
 
 

@@ -4,17 +4,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bertsort_sql.errors import DataError, ModelError
-from bertsort_sql.lookup import FitRequest, Observed
+from bertsort_sql.lookup import Observed
 from bertsort_sql.lookup.placement import count_pairs
 from bertsort_sql.lookup.proposals import Proposer, positions_in
+from bertsort_sql.lookup.request import Instructions
 from bertsort_sql.ordering import Ordering, Sorter, SortSettings
 from bertsort_sql.support.progress import warn
 
 
 def as_declared(declared: list[str], name: str, sorter: Sorter) -> Ordering:
     """With the ranks that a lookup table would give."""
-    instructions = FitRequest(enum_order=[name]).instructions(name)
-    ordering = Proposer(name, Observed(declared=declared), instructions, sorter).order(declared)
+    proposer = Proposer(name, Observed(declared=declared), Instructions(enum_order=True), sorter)
+    ordering = proposer.order(declared)
     doubt_the_alphabet(declared, name, sorter.settings)
     non_answers = [value for value in declared if value not in ordering.ranks]
     return replace(ordering, ranks=ordering.ranks | dict.fromkeys(non_answers))

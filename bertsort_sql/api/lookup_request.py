@@ -1,21 +1,23 @@
-"""BertSortEncoder's arguments as the request that the `orderings` macro would make."""
+"""BertSortEncoder's arguments and frame, as a fit takes them."""
 
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from bertsort_sql.api.encoder import listed
 from bertsort_sql.api.frames import Frame
 from bertsort_sql.errors import SettingsError
-from bertsort_sql.lookup import FitRequest, LookupRow
+from bertsort_sql.lookup import FitRequest, LookupRow, Observed, Scan, Source
+from bertsort_sql.lookup.request import BY_COLUMN
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.sources.arrow_values import has_declared_order
+from bertsort_sql.sources.arrow_values import Distinct, has_declared_order, sql_type_of, value_type
 from bertsort_sql.support.progress import warn
 from bertsort_sql.tables.overrides import read_overrides
 
 _AS_GIVEN = ("new_values", "share_scales", "two_valued")
-_BY_COLUMN = ("columns", "reverse", "enum_order", "not_scales", "overrides", "non_answers", "hints")
 
 
 def request_for(frame: Frame, arguments: Mapping[str, Any], stored: list[LookupRow]) -> FitRequest:
@@ -33,7 +35,7 @@ def request_for(frame: Frame, arguments: Mapping[str, Any], stored: list[LookupR
         return column if is_a_scale else frame.name_of(column, f"is named in {argument}")
 
     file = arguments["overrides"] if isinstance(arguments["overrides"], str | os.PathLike) else None
-    for argument in _BY_COLUMN:
+    for argument in ("columns", *BY_COLUMN):
         value = None if file and argument == "overrides" else arguments[argument]
         if isinstance(value, Mapping):
             given[argument] = {name_of(c, argument): _plain(v) for c, v in value.items()}
@@ -71,6 +73,22 @@ def request_for(frame: Frame, arguments: Mapping[str, Any], stored: list[LookupR
     if ignored:
         warn(f"{file} also has {', '.join(ignored)}, which this encoder leaves alone.")
     return request
+
+
+def source_of(arrays: Mapping[str, pa.Array], request: FitRequest) -> Source:
+    types = {name: sql_type_of(value_type(array)) for name, array in arrays.items()}
+    for name in (name for name in arrays if request.instructions(name).enum_order):
+        if not pa.types.is_dictionary(arrays[name].type):
+            raise SettingsError(f"'{name}' is in enum_order, but is not a categorical column.")
+        types[name] = f"ENUM({types[name]})"
+
+    def observe(name: str, scan: Scan) -> Observed:
+        distinct = Distinct.of(arrays[name], name)
+        values = sorted(distinct.texts[at] for at in distinct.in_use()[: scan.max_values + 1])
+        declared = distinct.texts if scan.wants_declared_order else []
+        return Observed(values, declared, distinct.sql_type)
+
+    return Source(None, types, lambda scans: {n: observe(n, scan) for n, scan in scans.items()})
 
 
 def _plain(instruction: Any) -> Any:

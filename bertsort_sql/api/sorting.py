@@ -44,8 +44,12 @@ def rank(values: Iterable[Any], hint: str | None = None, **settings: Any) -> Ord
 def sort(values: Iterable[Any], hint: str | None = None, **settings: Any) -> list[Any]:
     """The distinct values from least to most, with non-answers last. It warns when it is unsure.
 
+    `hint` and `settings` are as in `rank`, which also says how far to trust the order.
+
     >>> sort(["XL", "S", "M", "S"])
     ['S', 'M', 'XL']
+    >>> sort(["Don't know", "65+", "18-34", None, "Under 18", "35-64"])
+    ['Under 18', '18-34', '35-64', '65+', "Don't know"]
     """
     ordering = rank(values, hint, **settings)
     _warn_if_unsure(ordering, settings)

@@ -12,6 +12,7 @@ from bertsort_sql.cli.encode import encode
 from bertsort_sql.cli.export import export
 from bertsort_sql.cli.fit import fit
 from bertsort_sql.cli.init import init
+from bertsort_sql.cli.options import with_groups
 from bertsort_sql.cli.report import report
 from bertsort_sql.cli.scan import scan
 from bertsort_sql.cli.sort import download, sort
@@ -27,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (sort, scan, encode, init, fit, train, export, report, download):
-    app.command()(command)
+    app.command()(with_groups(command))
 
 
 def _show_version(is_asked: bool) -> None:

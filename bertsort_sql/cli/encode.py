@@ -15,9 +15,8 @@ from bertsort_sql.cli.terminal import (
     scales_of,
     shown,
 )
-from bertsort_sql.errors import SettingsError, explaining_refit
-from bertsort_sql.files.readers.options import ReadOptions
-from bertsort_sql.files.seed_fit import SeedJob
+from bertsort_sql.errors import DataError, SettingsError, explaining_refit
+from bertsort_sql.files.fit import FitOptions
 from bertsort_sql.lookup.summary import summarise
 from bertsort_sql.lookup.tick_boxes import TICKS_SEVERAL
 from bertsort_sql.support.files import replacing
@@ -44,23 +43,12 @@ def encode(
         typer.Option("--tick-boxes", help="Add a flag for each choice, where cells join several."),
     ] = False,
     overrides: o.Overrides = None,
-    share_scales: o.ShareScales = None,
-    scales: o.Scales = None,
-    two_valued: o.TwoValued = False,
     refit: o.Refit = False,
     share: o.Share = False,
-    table: o.Table = None,
-    delimiter: o.Delimiter = None,
-    encoding: o.Encoding = None,
-    header_line: o.HeaderLine = None,
-    header_rows: o.HeaderRows = None,
-    method: o.Method = None,
-    model: o.Model = None,
-    offline: o.Offline = False,
-    max_values: o.MaxValues = None,
-    max_value_length: o.MaxValueLength = None,
-    chat_url: o.ChatUrl = None,
-    chat_model: o.ChatModel = None,
+    *,
+    arguments: o.Fitting,
+    reading: o.Reading,
+    settings: o.Sorting,
 ) -> None:
     """Copy a file, and add a column of codes for each ordinal column."""
     # These are slow to import.
@@ -69,19 +57,7 @@ def encode(
     from bertsort_sql.files.readers.table_file import open_table
     from bertsort_sql.files.writers import copy_for
 
-    settings = o.sort_settings(
-        method, model, offline, max_values, max_value_length, chat_url, chat_model
-    )
-    arguments = o.fit_arguments(share_scales, scales, two_valued)
-    job = SeedJob(
-        seed or Path(),
-        columns or [],
-        settings,
-        refit,
-        share,
-        overrides=overrides,
-        arguments=arguments,
-    )
+    options = FitOptions(settings, arguments, columns or [], overrides, refit, share)
     copy = copy_for(output)
     _check_files(file, output, seed, review, overrides)
     if review:
@@ -89,20 +65,21 @@ def encode(
         from bertsort_sql.review.page import check_output, write_review
 
         check_output(review)
-    source = open_table(file, ReadOptions(table, delimiter, encoding, header_line, header_rows))
+    source = open_table(file, reading)
 
     with replacing(output) as draft, explaining_refit(o.HOW_TO_REFIT):
         draft.touch()  # so that a folder that cannot be written fails before the fit
-        ticked = ticked_columns(source, job.columns, settings) if tick_boxes else {}
-        fitted = fit_file(job, source, seed is not None, leaving=ticked)
-        makers = [*ranked_columns(source, fitted.rows, sort_keys), *ticked.values()]
+        ticked = ticked_columns(source, columns or [], settings) if tick_boxes else {}
+        rows, change = fit_file(source, options, seed, leaving=ticked)
+        makers = [*ranked_columns(source, rows, sort_keys), *ticked.values()]
         encoded = write_encoded(source, makers, copy, draft)
         if review:
-            counts = count_in_file(source, columns_to_count(fitted.rows))
-            write_review(review, fitted.rows, file.name, counts, overrides)
-        fitted.keep()
+            counts = count_in_file(source, columns_to_count(rows))
+            write_review(review, rows, file.name, counts, overrides)
+        if change and not change.write():
+            raise DataError(f"{seed} changed during the fit, and was left so. Run this again.")
 
-    summaries = summarise(fitted.rows)
+    summaries = summarise(rows)
     print(*filter(None, [describe_scales(summaries), describe_near_misses(summaries)]), sep="\n\n")
     for name, flags in ticked.items():
         choices = ", ".join(shown(column.choice) for column in flags.columns)

@@ -1,11 +1,15 @@
 """The options that several commands take."""
 
 import csv
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
+from bertsort_sql.dbt.session import DbtOptions
 from bertsort_sql.errors import SettingsError
 from bertsort_sql.files.readers.options import ReadOptions
 from bertsort_sql.ordering import SortSettings
@@ -31,7 +35,8 @@ Overrides = Annotated[
 ShareScales = Annotated[
     bool | None,
     typer.Option(
-        "--share-scales/--no-share-scales", help="Rank columns with the same steps alike."
+        "--share-scales/--no-share-scales",
+        help="Rank columns with the same steps alike. Every command but fit does so unasked.",
     ),
 ]
 Scales = Annotated[
@@ -74,29 +79,40 @@ HOW_TO_REFIT = "To refit, run this with --refit."
 
 
 def sort_settings(
-    method: str | None = None,
-    model: str | None = None,
-    offline: bool | None = None,
-    max_values: int | None = None,
-    max_value_length: int | None = None,
-    chat_url: str | None = None,
-    chat_model: str | None = None,
+    method: Method = None,
+    model: Model = None,
+    offline: Offline = False,
+    max_values: MaxValues = None,
+    max_value_length: MaxValueLength = None,
+    chat_url: ChatUrl = None,
+    chat_model: ChatModel = None,
 ) -> SortSettings:
-    options = {
-        "method": method,
-        "model": model,
-        "offline": offline,
-        "max_values": max_values,
-        "max_value_length": max_value_length,
-        "chat_url": chat_url,
-        "chat_model": chat_model,
-    }
-    given = {name: value for name, value in options.items() if value is not None}
+    given = {name: value for name, value in locals().items() if value is not None}
     return SortSettings.parse(given, "options")
 
 
+def read_options(
+    table: Table = None,
+    delimiter: Delimiter = None,
+    encoding: Encoding = None,
+    header_line: HeaderLine = None,
+    header_rows: HeaderRows = None,
+) -> ReadOptions:
+    return ReadOptions(table, delimiter, encoding, header_line, header_rows)
+
+
+def dbt_options(
+    project_dir: ProjectDir = Path(),
+    profiles_dir: ProfilesDir = None,
+    profile: DbtName = None,
+    target: DbtName = None,
+    dbt_vars: DbtVars = None,
+) -> DbtOptions:
+    return DbtOptions(project_dir, profiles_dir, profile, target, dbt_vars)
+
+
 def fit_arguments(
-    share_scales: bool | None, scales: list[str] | None, two_valued: bool
+    share_scales: ShareScales = None, scales: Scales = None, two_valued: TwoValued = False
 ) -> dict[str, Any]:
     """The arguments of `orderings` that these flags stand for. A flag left out gives none."""
     named: dict[str, list[str]] = {}
@@ -111,6 +127,36 @@ def fit_arguments(
         "two_valued": two_valued or None,
     }
     return {name: value for name, value in arguments.items() if value is not None}
+
+
+# Groups of options. A command takes one as a parameter, and gets what its function makes of them.
+Sorting = Annotated[SortSettings, sort_settings]
+Reading = Annotated[ReadOptions, read_options]
+Dbt = Annotated[DbtOptions, dbt_options]
+Fitting = Annotated[dict[str, Any], fit_arguments]
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as typer needs it, with a parameter for each option."""
+    groups, options = {}, list[inspect.Parameter]()
+    for name, parameter in inspect.signature(command).parameters.items():
+        if parameter.annotation in (Sorting, Reading, Dbt, Fitting):
+            groups[name] = get_args(parameter.annotation)[1]
+            options += inspect.signature(groups[name]).parameters.values()
+        else:
+            options.append(parameter)
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        made = {
+            name: group(**{each: given.pop(each) for each in inspect.signature(group).parameters})
+            for name, group in groups.items()
+        }
+        command(**given, **made)
+
+    by_name = [each.replace(kind=each.KEYWORD_ONLY) for each in options]
+    run.__signature__ = inspect.Signature(by_name)  # type: ignore[attr-defined]
+    return run
 
 
 def open_if_file(source: str, options: ReadOptions) -> "TableFile | None":

@@ -1,7 +1,6 @@
 """`bertsort-sql scan`: the search that `orderings` makes, on a file and with nothing stored."""
 
 import json
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -9,43 +8,25 @@ import typer
 from bertsort_sql.cli import options as o
 from bertsort_sql.cli.advice import two_valued_advice
 from bertsort_sql.cli.terminal import describe_near_misses, describe_scales, scales_of, shown
-from bertsort_sql.files.readers.options import ReadOptions
-from bertsort_sql.files.seed_fit import SeedJob, fitted_rows
+from bertsort_sql.files.fit import SHARING, FitOptions, fit_values
 from bertsort_sql.lookup.summary import ColumnSummary, summarise
 
 
 def scan(
     file: o.File,
-    table: Annotated[str | None, typer.Argument(help="As --table.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
     overrides: o.Overrides = None,
-    share_scales: o.ShareScales = True,
-    scales: o.Scales = None,
-    two_valued: o.TwoValued = False,
-    sheet: o.Table = None,
-    delimiter: o.Delimiter = None,
-    encoding: o.Encoding = None,
-    header_line: o.HeaderLine = None,
-    header_rows: o.HeaderRows = None,
-    method: o.Method = None,
-    model: o.Model = None,
-    offline: o.Offline = False,
-    max_values: o.MaxValues = None,
-    max_value_length: o.MaxValueLength = None,
-    chat_url: o.ChatUrl = None,
-    chat_model: o.ChatModel = None,
+    *,
+    arguments: o.Fitting,
+    reading: o.Reading,
+    settings: o.Sorting,
 ) -> None:
     """Find a table's scales, and print the dbt models that encode them."""
     from bertsort_sql.files.readers.table_file import open_table  # slow to import
 
-    settings = o.sort_settings(
-        method, model, offline, max_values, max_value_length, chat_url, chat_model
-    )
-    arguments = o.fit_arguments(share_scales, scales, two_valued)
-    options = ReadOptions(table or sheet, delimiter, encoding, header_line, header_rows)
-    source = open_table(file, options)
-    job = SeedJob(Path(), [], settings, overrides=overrides, arguments=arguments)
-    columns = summarise(fitted_rows(job, source, {}, [], is_file=True))
+    source, arguments = open_table(file, reading), SHARING | arguments
+    options = FitOptions(settings, arguments, overrides=overrides)
+    columns = summarise(fit_values(source, options).rows)
     if as_json:
         print(json.dumps(_findings(columns), indent=2))
         return

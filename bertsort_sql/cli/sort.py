@@ -8,16 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bertsort_sql.cli.options import (
-    ChatModel,
-    ChatUrl,
-    MaxValueLength,
-    MaxValues,
-    Method,
-    Model,
-    Offline,
-    sort_settings,
-)
+from bertsort_sql.cli import options as o
 from bertsort_sql.cli.terminal import verdict
 from bertsort_sql.errors import DataError
 from bertsort_sql.ordering import Sorter, likely_typos
@@ -30,18 +21,10 @@ def sort(
     ] = None,
     hint: Annotated[str | None, typer.Option(help="What the values measure.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print ranks and details.")] = False,
-    method: Method = None,
-    model: Model = None,
-    offline: Offline = False,
-    max_values: MaxValues = None,
-    max_value_length: MaxValueLength = None,
-    chat_url: ChatUrl = None,
-    chat_model: ChatModel = None,
+    *,
+    settings: o.Sorting,
 ) -> None:
     """Print values from least to most, with non-answers last."""
-    settings = sort_settings(
-        method, model, offline, max_values, max_value_length, chat_url, chat_model
-    )
     ordering = Sorter(settings).order(values or _piped_values(settings.max_values), hint=hint)
     if as_json:
         details = asdict(ordering) | {"is_confident": ordering.is_confident}
@@ -77,12 +60,12 @@ def _piped_values(max_values: int) -> set[str]:
 
 
 def download(
-    model: Model = None,
-    method: Method = None,
+    model: o.Model = None,
+    method: o.Method = None,
     multilingual: Annotated[
         bool, typer.Option("--multilingual", help="Also the model named multilingual.")
     ] = False,
 ) -> None:
     """Fetch a method's language model now, so that later runs need no network."""
-    Sorter(sort_settings(method, model)).download(*["multilingual"] * multilingual)
+    Sorter(o.sort_settings(method, model)).download(*["multilingual"] * multilingual)
     print("The models are on this machine. Set `offline` to keep later runs off the network.")

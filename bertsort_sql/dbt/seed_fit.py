@@ -6,32 +6,25 @@ from dataclasses import asdict
 from pathlib import Path
 
 from bertsort_sql.dbt.session import DbtOptions, DbtSession
-from bertsort_sql.errors import SettingsError
-from bertsort_sql.files.seed_fit import SeedChange, SeedJob, fit_seed
+from bertsort_sql.files.fit import FitOptions
+from bertsort_sql.files.seed_fit import SeedChange, fit_seed, instructions_in
 from bertsort_sql.lookup import Observed, Scan
 from bertsort_sql.support.files import holding_folder_of, replacing
-from bertsort_sql.tables.formats import SEED
-from bertsort_sql.tables.seed import as_lines, version_of
+from bertsort_sql.tables.seed import as_lines
 from bertsort_sql.tables.seed_properties import properties_yaml
 
-_HOOK = "bertsort_sql.unescape_seed("
 
-
-def fit_through_dbt(job: SeedJob, table: str, options: DbtOptions) -> SeedChange:
-    options.require_project()
-    with _existing(job.seed):
-        dbt = DbtSession(options)
-        node = dbt.seed_at(job.seed)
-        is_format_1 = version_of(job.seed) == 1 and not job.upgrade
-        if is_format_1 and not any(_HOOK in hook.sql for hook in node.config.post_hook):
-            raise SettingsError(
-                f"The seed '{node.name}' lacks its post-hook, {{{{ {_HOOK}version=1) }}}}, and "
-                "would load wrongly. Restore its YAML, or run this with --upgrade."
-            )
-        source, instructions = DbtValues(dbt, table), node.config.meta.get("bertsort") or {}
-        if source.is_in_spark_session and isinstance(instructions, Mapping):
-            instructions = {"escape_apostrophes": True, **instructions}
-        return fit_seed(job, source, instructions)
+def fit_through_dbt(
+    seed: Path, table: str, options: FitOptions, dbt_options: DbtOptions, check: bool
+) -> SeedChange:
+    dbt_options.require_project()
+    with _existing(seed):
+        dbt = DbtSession(dbt_options)
+        instructions = instructions_in(dbt.seed_at(seed).config.meta, seed)
+        values = DbtValues(dbt, table)
+        if values.is_in_spark_session:
+            instructions.setdefault("escape_apostrophes", True)
+        return fit_seed(seed, values, options, instructions, check=check)
 
 
 class DbtValues:
@@ -54,7 +47,7 @@ def _existing(seed: Path) -> Iterator[None]:
     """dbt parses no project whose models ref() a missing seed, so a new one starts out empty."""
     first_files = {
         seed.with_suffix(".yml"): properties_yaml(seed.stem),
-        seed: "".join(as_lines([], SEED.version)),
+        seed: "".join(as_lines([])),
     }
     created: list[Path] = []
     new_folders = [folder for folder in seed.parents if not folder.exists()]

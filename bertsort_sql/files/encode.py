@@ -1,23 +1,17 @@
 """The work of `bertsort-sql encode`: fit a file's columns, then copy it with their codes."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from bertsort_sql.files.encoded_columns import Maker
+from bertsort_sql.files.fit import SHARING, FitOptions, fit_values
 from bertsort_sql.files.readers.base import Batch, TableFile, unique_names
-from bertsort_sql.files.seed_fit import (
-    SeedJob,
-    fitted_rows,
-    instructions_beside,
-    keep_seed,
-    plan_seed,
-)
+from bertsort_sql.files.seed_fit import SeedChange, instructions_beside, plan_seed
 from bertsort_sql.files.writers.base import Coded, Copy
 from bertsort_sql.files.writers.new_columns import Kind, NewColumn, Status
 from bertsort_sql.lookup import LookupRow
@@ -26,33 +20,24 @@ from bertsort_sql.ordering.labels.spelling import tidy
 from bertsort_sql.sources.arrow_values import Distinct, as_arrow
 from bertsort_sql.support.progress import Progress, warn
 
-_SHARING = {"share_scales": True}
 
+def fit_file(
+    table: TableFile, options: FitOptions, seed: Path | None, leaving: Iterable[str]
+) -> tuple[list[LookupRow], SeedChange | None]:
+    """The rows for this file's columns, and what becomes of the seed. Nothing is written yet.
 
-class Fitted(NamedTuple):
-    rows: list[LookupRow]  # of this file's columns
-    keep: Callable[[], None]  # writes the seed, if there is one
-
-
-def fit_file(job: SeedJob, table: TableFile, has_seed: bool, leaving: Iterable[str]) -> Fitted:
-    """Scales are shared, unless the job or the seed says otherwise. Nothing is written yet.
-
-    `leaving` are columns that the job may name for another purpose than ranks.
+    `leaving` are columns that the options may name for another purpose than ranks.
     """
-    members = list(chain(*job.arguments.get("scales", {}).values()))
-    ranked = [name for name in job.columns if not find_name(name, leaving)]
-    if job.columns and not (ranked := ranked or members):
-        return Fitted([], lambda: None)
-    job = replace(job, columns=ranked)
-    if not has_seed:
-        return Fitted(fitted_rows(job, table, _SHARING, [], is_file=True), lambda: None)
-    own = instructions_beside(job.seed)
-    instructions = _SHARING | own if isinstance(own, dict) else own
-    change = plan_seed(job, table, instructions, is_file=True)
-    named = [*job.columns, *members] if job.columns else table.names
-    wanted = {name.lower() for name in named}
-    rows = [row for row in change.after if row.column_name.lower() in wanted]
-    return Fitted(rows, lambda: keep_seed(job, change))
+    members = list(chain(*options.arguments.get("scales", {}).values()))
+    ranked = [name for name in options.columns if not find_name(name, leaving)]
+    if options.columns and not (ranked := ranked or members):
+        return [], None
+    options = replace(options, columns=ranked)
+    if seed is None:
+        return fit_values(table, options, SHARING).rows, None
+    change = plan_seed(seed, table, options, SHARING | instructions_beside(seed), is_file=True)
+    wanted = {name.lower() for name in ([*ranked, *members] if ranked else table.names)}
+    return [row for row in change.after if row.column_name.lower() in wanted], change
 
 
 @dataclass

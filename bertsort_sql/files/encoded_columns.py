@@ -42,7 +42,9 @@ class Ranks:
         self._codes = Codes(encoding)
         steps = {
             step.rank: Level(
-                step.rank, step.label.strip(), Status.SURE if step.is_confident else Status.UNSURE
+                step.rank,
+                step.label.strip(),
+                Status.CONFIDENT if step.is_confident else Status.UNSURE,
             )
             for step in summary.steps
         }

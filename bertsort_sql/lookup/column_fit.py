@@ -77,10 +77,12 @@ class ColumnFit:
                 self._put(value, rank, OVERRIDE, **_CERTAIN)
         for value in self._rows.keys() - pinned.keys():
             row = self._rows[value]
-            is_listed_no_more = self._instructions.sets_the_order or (listed and row.is_marked)
+            is_listed_no_more = self._instructions.sets_the_order or (
+                listed and row.is_named_non_answer
+            )
             if is_listed_no_more and not row.was_seen and value not in self._present:
                 del self._rows[value]  # a slip in an earlier override: no data ever held it
-            elif row.is_marked and row.scale_name and OWN not in row.read_state():
+            elif row.is_named_non_answer and row.scale_name and OWN not in row.read_state():
                 self._rows[value] = row.but(method=NON_ANSWER)  # or it would now get a rank
         if self._instructions.sets_the_order:
             self._make_way_for({v: rank for v, rank in pinned.items() if rank is not None})

@@ -25,21 +25,45 @@ def merged(scales: list[Scale]) -> list[Scale]:
     ]
 
 
-def host_of(scale: Scale, hosts: list[Scale]) -> int | None:
-    """The position of the one scale that these steps belong to."""
-    near = [
-        at
-        for at, host in enumerate(hosts)
-        if len(scale.steps & host.answers) > 1
+class Hosts:
+    """Scales that others may join. A wide table has too many to compare each with all."""
+
+    def __init__(self, scales: list[Scale]) -> None:
+        self.scales: list[Scale] = []
+        self._places: dict[str, set[int]] = defaultdict(set)  # by answer, the scales that have it
+        for scale in scales:
+            self.add(scale)
+
+    def add(self, scale: Scale) -> None:
+        self.scales.append(scale)
+        self._index(len(self.scales) - 1)
+
+    def take_in(self, scale: Scale) -> bool:
+        """Joins it to the one scale that its steps belong to. False if there is no such one."""
+        # A host must have two of them, so the commonest need not be looked up.
+        places = sorted((self._places[step] for step in scale.steps), key=len)[:-1]
+        near = [at for at in sorted(set().union(*places)) if _is_near(scale, self.scales[at])]
+        for belongs in (_has_the_steps_of, _is_part_of, _completes):
+            if found := [at for at in near if belongs(scale, self.scales[at])]:
+                break
+        if len(found) == 1:
+            self.scales[found[0]] = self.scales[found[0]].joined(scale)
+            self._index(found[0])
+        return len(found) == 1
+
+    def _index(self, at: int) -> None:
+        for answer in self.scales[at].answers:
+            self._places[answer].add(at)
+
+
+def _is_near(scale: Scale, host: Scale) -> bool:
+    return (
+        len(scale.steps & host.answers) > 1
         and scale.instructions.correction == host.instructions.correction
         and scale.declared_steps == host.declared_steps
         and _may_share(scale)
         and _may_share(host)
-    ]
-    for belongs in (_has_the_steps_of, _is_part_of, _completes):
-        if found := [at for at in near if belongs(scale, hosts[at])]:
-            return None if found[1:] else found[0]
-    return None
+    )
 
 
 def _may_share(scale: Scale) -> bool:

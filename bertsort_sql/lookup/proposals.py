@@ -14,7 +14,7 @@ from bertsort_sql.ordering.labels.non_answers import find_non_answers
 from bertsort_sql.ordering.labels.spelling import tidy
 from bertsort_sql.tables.lookup import ENUM
 
-_DISPUTED = 0.5  # the confidence of a file's order that a sure sort contradicts
+_DISPUTED = 0.5  # the confidence of a file's order that a confident sort contradicts
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,9 @@ class Proposer:
         """Regions have value labels too, and a codebook may list "Same" after "Better" and
         "Worse". So the file gives the order, and a sort says how far to trust it."""
         sort = self._sorted(self.observed.declared)
-        is_sure = sort.is_ordinal and sort.is_confident
-        declared = self._as_declared(sort.ranks.keys() - sort.order if is_sure else ())
-        if is_sure and min(count_pairs(positions_in(declared), positions_in(sort))) > 0:
+        is_confident = sort.is_ordinal and sort.is_confident
+        declared = self._as_declared(sort.ranks.keys() - sort.order if is_confident else ())
+        if is_confident and min(count_pairs(positions_in(declared), positions_in(sort))) > 0:
             return replace(declared, confidence=_DISPUTED)
         if sort.is_ordinal or self.observed.is_ordinal:
             return declared

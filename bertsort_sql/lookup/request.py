@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -56,18 +56,20 @@ Values = Annotated[list[Value], BeforeValidator(_as_list)]
 Names = Annotated[list[str], BeforeValidator(_as_list), AfterValidator(_without_repeats)]
 Ranks = Annotated[dict[Value, FiniteFloat | None], BeforeValidator(_as_ranks)]
 NewValues = Literal["place", "unranked", "fail"]
+# The arguments that list columns, or that say something of each by its name.
+BY_COLUMN = ("overrides", "non_answers", "reverse", "hints", "enum_order", "not_scales")
 
 
 @dataclass(frozen=True)
 class Instructions:
     """All that a person has said about one column."""
 
-    override: Mapping[str, float | None]
-    non_answers: list[str]
-    reverse: bool
-    hint: str | None
-    enum_order: bool
-    new_values: NewValues
+    override: Mapping[str, float | None] = field(default_factory=dict)
+    non_answers: list[str] = field(default_factory=list)
+    reverse: bool = False
+    hint: str | None = None
+    enum_order: bool = False
+    new_values: NewValues = "place"
     two_valued: bool = False
     is_reviewed: bool = False  # the override is a decision from the review page
 
@@ -103,7 +105,7 @@ class Instructions:
         return self.choices, self.reverse, self.hint or None, self.enum_order, self.is_reviewed
 
     def uncorrected(self) -> "Instructions":
-        return Instructions({}, [], False, None, False, self.new_values, self.two_valued)
+        return Instructions(new_values=self.new_values, two_valued=self.two_valued)
 
     def agrees_with(self, other: "Instructions") -> bool:
         """Whether one's order holds the other's, and neither ranks a non-answer of the other."""
@@ -168,9 +170,9 @@ class FitRequest(StrictSettings):
                 raise ValueError(f"'{name}' is in two scales; keep it in one")
         if empty := [name for name, members in self.scales.items() if not (name and members)]:
             raise ValueError(f"the scale '{empty[0]}' needs a name and at least one column")
-        fitted = [*(self.columns or []), *self.scale_members()]
+        fitted = {name.lower() for name in [*(self.columns or []), *self.scale_members()]}
         for name in self.mentioned_columns():
-            if self.columns is not None and not find_name(name, fitted):
+            if self.columns is not None and name.lower() not in fitted:
                 raise ValueError(
                     f"'{name}' has instructions but is not among the columns "
                     f"({', '.join(self.columns)}); add it there, or correct its name"
@@ -184,8 +186,8 @@ class FitRequest(StrictSettings):
 
     def mentioned_columns(self) -> list[str]:
         """Those that have instructions of their own."""
-        names = [*self.overrides, *self.non_answers, *self.reverse, *self.hints, *self.enum_order]
-        columns = [name for name in [*names, *self.not_scales] if not find_name(name, self.scales)]
+        names = (name for argument in BY_COLUMN for name in getattr(self, argument))
+        columns = [name for name in names if not find_name(name, self.scales)]
         return list({name.lower(): name for name in columns}.values())
 
     @property
@@ -226,14 +228,13 @@ class FitRequest(StrictSettings):
 
         The file wins over `overrides`, and a row with a decision over every other argument.
         """
-        known = [*(self.columns or table_columns), *self.scales, *self.scale_members()]
-        by_column = defaultdict(list)
+        names = [*(self.columns or table_columns), *self.scales, *self.scale_members()]
+        known, by_column = set(map(str.lower, names)), defaultdict(list)
         for row in rows:
             if row.decision != SEEN:
                 by_column[row.column_name.lower()].append(row)
-        listed = {own[0].column_name: own for own in by_column.values()}
-        ignored = [name for name in listed if not find_name(name, known)]
-        listed = {name: own for name, own in listed.items() if name not in ignored}
+        listed = {own[0].column_name: own for key, own in by_column.items() if key in known}
+        ignored = [own[0].column_name for key, own in by_column.items() if key not in known]
         ranks = {
             name: {row.value: row.rank for row in own}
             for name, own in listed.items()

@@ -51,13 +51,13 @@ class Column:
         """Whether a fit under these instructions would leave its stored ranks as they are."""
         mine, ranks = self.instructions, {row.value or "": row.rank for row in self.stored}
         pinned = said.pinned([*ranks, *said.override], value_key(self.observed.sql_type))
-        marked = {row.value for row in self.stored if row.is_marked and not row.is_reviewed}
+        named = {r.value for r in self.stored if r.is_named_non_answer and not r.is_reviewed}
         sorts_alike = UNTOLD in self.stored[0].read_state() or (
             (said.sets_the_order or said.reverse == mine.reverse)
             and said.enum_order == mine.enum_order
             and said.hint in (None, mine.hint)
         )
-        return sorts_alike and marked <= pinned.keys() and pinned.items() <= ranks.items()
+        return sorts_alike and named <= pinned.keys() and pinned.items() <= ranks.items()
 
     @property
     def is_text(self) -> bool:
@@ -102,10 +102,10 @@ class Scale:
         was_reviewed = not merged.override and any(row.is_reviewed for row in self._stored)
         if not was_reviewed and len(present) == len(self.columns):
             return merged
-        marked = [row.value or "" for row in self._stored if row.is_marked]
+        named = [row.value or "" for row in self._stored if row.is_named_non_answer]
         return replace(
             merged,
-            non_answers=[*merged.non_answers, *marked],
+            non_answers=[*merged.non_answers, *named],
             is_reviewed=merged.is_reviewed or was_reviewed,
         )
 
@@ -173,7 +173,8 @@ class Scale:
         """Each column's next rows, by its name. `name` is the one to store for the scale."""
         rows = ColumnFit(self.proposer, self._stored, now).rows()
         rows = [
-            row.with_state({OWN: row.is_marked}).in_scale(name) if name else row for row in rows
+            row.with_state({OWN: row.is_named_non_answer}).in_scale(name) if name else row
+            for row in rows
         ]
         return {column.name: _as_rows_of(column, rows) for column in self.columns}
 
@@ -224,9 +225,9 @@ def with_plain_non_answers(columns: list[Column], sorter: Sorter) -> list[Column
         proposer = Proposer(column.name, column.observed, column.instructions, sorter)
         values = column.observed.values
         found.append(set() if proposer.as_two_values(values) else proposer.non_answers(values))
-    markers = {value for own in found for value in own if len(value) == 2 and value.isalpha()}
+    short = {value for own in found for value in own if len(value) == 2 and value.isalpha()}
     return [
-        replace(c, plain_non_answers=frozenset(own | markers.intersection(c.observed.values)))
+        replace(c, plain_non_answers=frozenset(own | short.intersection(c.observed.values)))
         for c, own in zip(columns, found, strict=True)
     ]
 

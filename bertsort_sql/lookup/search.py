@@ -54,18 +54,15 @@ class Search:
         self._nominal = {"skipped": "nominal"} | {name: on for name, on in options.items() if on}
 
     def is_settled(self, stored: list[LookupRow]) -> bool:
-        """Whether this column was passed over for a reason that still holds."""
+        """Whether this column was passed over for a reason that still holds. A review's "not a
+        scale" holds through the fits that are given no overrides file."""
         return any(
-            self._is_still_out(row)
+            (was_ruled_out_in_review(row) and not self._request.has_overrides_file)
             or row.state == self._too_large
             or self._nominal.items() <= row.read_state().items()
             for row in stored
             if row.value is None
         )
-
-    def _is_still_out(self, row: LookupRow) -> bool:
-        """A review's "not a scale" holds through the fits that are given no overrides file."""
-        return was_ruled_out_in_review(row) and not self._request.has_overrides_file
 
     def not_a_scale(self, column: str) -> LookupRow:
         is_reviewed = self._request.instructions(column).is_reviewed

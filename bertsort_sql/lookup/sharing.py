@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from bertsort_sql.errors import SettingsError
-from bertsort_sql.lookup.likeness import host_of, merged
+from bertsort_sql.lookup.likeness import Hosts, merged
 from bertsort_sql.lookup.request import find_name
 from bertsort_sql.lookup.scale import Column, Scale
 from bertsort_sql.ordering import Sorter
@@ -121,15 +121,12 @@ def _with_those_corrected_alike(
 ) -> tuple[list[Scale], list[Scale]]:
     """`corrected` with the new columns that have their instructions, or an order of their own;
     and the other new columns."""
-    hosts = list(corrected)
-    others: list[Scale] = []
-    for scale in _fullest_first(new):
-        said = scale.instructions
-        if any(said.correction) and (at := host_of(scale, hosts)) is not None:
-            hosts[at] = hosts[at].joined(scale)
-        else:
-            (hosts if said.gives_the_order else others).append(scale)
-    return hosts, others
+    hosts = Hosts(corrected)
+    others = [scale for scale in new if not any(scale.instructions.correction)]
+    for scale in _fullest_first([scale for scale in new if any(scale.instructions.correction)]):
+        if not hosts.take_in(scale):
+            (hosts.add if scale.instructions.gives_the_order else others.append)(scale)
+    return hosts.scales, others
 
 
 def _found(
@@ -141,15 +138,13 @@ def _found(
     lenders = [column.as_lender() for column in every if new and column.name not in own]
     newcomers = [scale.columns[0].uncorrected() for scale in new]
 
-    hosts = merged([Scale([c.uncorrected() for c in s.columns], sorter) for s in stored])
+    hosts = Hosts(merged([Scale([c.uncorrected() for c in s.columns], sorter) for s in stored]))
     for scale in merged(_fullest_first([Scale([c], sorter) for c in (*newcomers, *lenders)])):
-        if (at := host_of(scale, hosts)) is None:
-            hosts.append(scale)
-        else:
-            hosts[at] = hosts[at].joined(scale)
+        if not hosts.take_in(scale):
+            hosts.add(scale)
 
     scales = []
-    for host in hosts:
+    for host in hosts.scales:
         members = [column for column in host.columns if column.name in own]
         whole = Scale(members, sorter) if host.columns[0].ranks else host
         scales += _parted([own[column.name] for column in members], whole)

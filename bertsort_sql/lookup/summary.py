@@ -23,7 +23,7 @@ class ColumnSummary:
     unranked: list[str]
     methods: list[str]
     models: list[str]
-    confidence: float | None  # of the least sure rank
+    confidence: float | None  # of the least confident rank
     notes: list[str]
     scale_name: str | None = None  # None for a column that stands alone
     score: float | None = None  # if a sort passed over it, the chance that it is a scale

@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 
 from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 from bertsort_sql.lookup.observing import Observed, Scan
-from bertsort_sql.lookup.request import FitRequest, find_name
+from bertsort_sql.lookup.request import FitRequest, Instructions, find_name
 from bertsort_sql.lookup.scale import Column, Scale, is_enum, is_text, with_plain_non_answers
 from bertsort_sql.lookup.search import Search, excess_of
 from bertsort_sql.lookup.sharing import names_of, scales_of
 from bertsort_sql.lookup.tick_boxes import choices_ticked
 from bertsort_sql.ordering import Sorter, SortSettings
 from bertsort_sql.support.progress import warn
-from bertsort_sql.tables.lookup import LookupRow
+from bertsort_sql.tables.lookup import LookupRow, by_column
 from bertsort_sql.tables.overrides import NOT_A_SCALE
 
 
@@ -34,9 +34,7 @@ class TableFit:
         self._sorter = Sorter(request.sort_settings(settings))
         self._now = datetime.now(UTC).replace(tzinfo=None)
         self._search = Search(request, self._sorter.settings, self._now)
-        self._stored: dict[str, list[LookupRow]] = defaultdict(list)
-        for row in stored:
-            self._stored[row.column_name.lower()].append(row)
+        self._stored = dict(by_column(stored))
 
         # A scale may reach into another table that the same lookup table serves.
         elsewhere = self._stored.keys() - _by_key(column_types or self._stored).keys()
@@ -73,7 +71,7 @@ class TableFit:
 
     def scans(self) -> dict[str, Scan]:
         """The columns whose distinct values the fit needs."""
-        wanted = [
+        wanted = {
             key
             for key, name in self._columns.items()
             if key not in self._taken_out
@@ -81,9 +79,9 @@ class TableFit:
                 not self._is_candidate(key)
                 or (is_text(self._types[name]) and not self._is_settled(key))
             )
-        ]
+        }
         if self._refit or not all(map(self._stored_values, wanted)):
-            wanted += filter(self._may_lend, self._taken_out & self._columns.keys())
+            wanted.update(filter(self._may_lend, self._taken_out & self._columns.keys()))
         return {name: self._scan(name) for key, name in self._columns.items() if key in wanted}
 
     def rows(self, observed: Mapping[str, Observed]) -> list[LookupRow]:
@@ -186,8 +184,7 @@ class TableFit:
         """It follows its scale, and stays under the instructions that gave its ranks."""
         stored = self._stored_values(key)
         state = stored[0].read_state()
-        instructions = replace(
-            FitRequest().instructions(key),
+        instructions = Instructions(
             reverse=state.get("reverse", False),
             enum_order=state.get("enum_order", False),
             hint=state.get("hint"),
@@ -237,8 +234,7 @@ class TableFit:
         return is_new and self._is_candidate(key)
 
     def _is_settled(self, key: str) -> bool:
-        stored = self._stored.get(key, [])
-        return not self._refit and self._search.is_settled(stored)
+        return not self._refit and self._search.is_settled(self._stored.get(key, []))
 
     def _scan(self, name: str) -> Scan:
         if self._is_candidate(name.lower()):

@@ -34,9 +34,8 @@ _RANK_TYPES = {
     "score": "DOUBLE",
 }
 
-_sorters: dict[int, Sorter] = {}
-_warning_receivers: dict[int, Callable[[str], None] | None] = {}
-_sorter_numbers = count()
+_registered: dict[int, "SqlFunctions"] = {}
+_numbers = count()
 _registering = threading.Lock()
 
 
@@ -47,6 +46,11 @@ def register(
 
     Calling it again replaces the settings. A cursor is a connection of its own: register it too.
     Nothing is written to the database, and no model loads until a sort needs one.
+
+    >>> connection = duckdb.connect()
+    >>> register(connection)
+    >>> connection.sql("select bert_sort_agg(x) from unnest(['2 kg', '500 g']) as t(x)").fetchall()
+    [(['500 g', '2 kg'],)]
     """
     functions = SqlFunctions(SortSettings.parse(settings), warn_caller)
     functions.add_to_database(connection)
@@ -61,10 +65,8 @@ class SqlFunctions:
     def __init__(
         self, settings: SortSettings, on_warning: Callable[[str], None] | None = None
     ) -> None:
-        self._number = next(_sorter_numbers)
-        self._max_values = settings.max_values
-        _sorters[self._number] = Sorter(settings)
-        _warning_receivers[self._number] = on_warning
+        self.sorter, self.on_warning, self._number = Sorter(settings), on_warning, next(_numbers)
+        _registered[self._number] = self
 
     def add_to_database(self, connection: duckdb.DuckDBPyConnection) -> None:
         with _registering:
@@ -87,7 +89,8 @@ class SqlFunctions:
         options = ", ".join(f"{name} := null" for name in OPTIONS)
         passed_on = ", ".join(f"{name} := {name}" for name in OPTIONS)
         # One value past the limit is enough for the refusal, and the rest stay out of Python.
-        values = f"list_sort(list_distinct(cast(items as varchar[]))[:{self._max_values + 1}])"
+        most = self.sorter.settings.max_values + 1
+        values = f"list_sort(list_distinct(cast(items as varchar[]))[:{most}])"
         call = (
             f"case when items is not null then cast(to_json({{'sorter': {self._number}, "
             f"'values': {values}, 'method': method, 'model': model, "
@@ -113,9 +116,9 @@ def _for_each_set(calls: pa.ChunkedArray, answer: Callable[[Ordering], Any], res
     encoded = calls.combine_chunks().dictionary_encode()
     answers = []
     for call in map(json.loads, encoded.dictionary.to_pylist()):
-        options = {name: call[name] for name in OPTIONS}
-        with warnings_to(_warning_receivers[call["sorter"]]):
-            ordering = _sorters[call["sorter"]].order(call["values"], **options)
+        functions, options = _registered[call["sorter"]], {name: call[name] for name in OPTIONS}
+        with warnings_to(functions.on_warning):
+            ordering = functions.sorter.order(call["values"], **options)
         answers.append(answer(ordering))
     return pa.array(answers, result).take(encoded.indices)
 
@@ -138,14 +141,12 @@ def _bert_is_ordinal(calls: pa.ChunkedArray) -> pa.Array:
     return _for_each_set(calls, lambda ordering: ordering.is_ordinal, pa.bool_())
 
 
-def _plan_orderings(sorter: int, call: str, stored: str | None, overrides: str | None) -> str:
-    return dbt_orderings.plan(_sorters[sorter].settings, call, stored, overrides)
+def _plan(number: int, call: str, stored: str | None, overrides: str | None) -> str:
+    return dbt_orderings.plan(_registered[number].sorter.settings, call, stored, overrides)
 
 
-def _fit_orderings(
-    sorter: int, call: str, stored: str | None, overrides: str | None, observed: str
-) -> list[dict[str, Any]]:
-    return dbt_orderings.fit(_sorters[sorter].settings, call, stored, overrides, observed)
+def _fit(number: int, call: str, stored: str | None, overrides: str | None, observed: str) -> Any:
+    return dbt_orderings.fit(_registered[number].sorter.settings, call, stored, overrides, observed)
 
 
 def _list_of_structs(types: dict[str, str]) -> str:
@@ -153,22 +154,13 @@ def _list_of_structs(types: dict[str, str]) -> str:
     return f"STRUCT({fields})[]"
 
 
+_CALL, _LOOKUP_ROWS = ["INTEGER", "VARCHAR", "VARCHAR", "VARCHAR"], _list_of_structs(SQL_TYPES)
 # Held by the module because DuckDB keeps no reference of its own once a connection closes.
 _FUNCTIONS: dict[str, tuple[Callable[..., Any], list[str], str, str]] = {
     "_bert_sort": (_bert_sort, ["VARCHAR"], "VARCHAR[]", "arrow"),
     "_bert_rank": (_bert_rank, ["VARCHAR"], _list_of_structs(_RANK_TYPES), "arrow"),
     "_bert_is_ordinal": (_bert_is_ordinal, ["VARCHAR"], "BOOLEAN", "arrow"),
     "_bertsort_fault_of_macros": (fault_of_macros, ["VARCHAR"], "VARCHAR", "native"),
-    "_bertsort_plan_orderings": (
-        _plan_orderings,
-        ["INTEGER"] + 3 * ["VARCHAR"],
-        "VARCHAR",
-        "native",
-    ),
-    "_bertsort_fit_orderings": (
-        _fit_orderings,
-        ["INTEGER"] + 4 * ["VARCHAR"],
-        _list_of_structs(SQL_TYPES),
-        "native",
-    ),
+    "_bertsort_plan_orderings": (_plan, _CALL, "VARCHAR", "native"),
+    "_bertsort_fit_orderings": (_fit, [*_CALL, "VARCHAR"], _LOOKUP_ROWS, "native"),
 }

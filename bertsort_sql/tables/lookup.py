@@ -1,6 +1,7 @@
-"""The stored format of the lookup table. docs/formats.md describes each column."""
+"""The stored format of the lookup table. The manual's page on formats describes each column."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Self
@@ -90,8 +91,8 @@ class LookupRow(BaseModel):
         return REVIEWED in self.read_state()
 
     @property
-    def is_marked(self) -> bool:
-        """Whether a person made it a non-answer."""
+    def is_named_non_answer(self) -> bool:
+        """Whether a person made it one."""
         return self.method == OVERRIDE and self.rank is None
 
     def in_scale(self, name: str | None) -> Self:
@@ -100,6 +101,14 @@ class LookupRow(BaseModel):
     def with_state(self, entries: Mapping[str, Any]) -> Self:
         """An entry that is false or empty is taken out."""
         return self.but(state=write_state(self.read_state() | dict(entries)))
+
+
+def by_column(rows: Iterable[LookupRow]) -> defaultdict[str, list[LookupRow]]:
+    """By its name in lower case, since SQL ignores the case of a name."""
+    found = defaultdict(list)
+    for row in rows:
+        found[row.column_name.lower()].append(row)
+    return found
 
 
 def write_state(state: Mapping[str, Any]) -> str | None:
@@ -112,10 +121,9 @@ def read_rows(records: Iterable[Mapping[str, Any]], table: str) -> list[LookupRo
     rows = []
     for record in records:
         LOOKUP.check(record.get("format_version"), table)
+        cells = {k: v for k, v in record.items() if v is not None or k in ("value", "rank")}
         try:
-            rows.append(
-                LookupRow.model_validate({k: v for k, v in record.items() if _is_set(k, v)})
-            )
+            rows.append(LookupRow.model_validate(cells))
         except ValidationError as error:
             column = error.errors()[0]["loc"][0]
             raise DataError(
@@ -131,7 +139,3 @@ def as_arrow(rows: list[LookupRow]) -> "pa.Table":
     return typed_table(
         {name: [getattr(row, name) for row in rows] for name in SQL_TYPES}, SQL_TYPES
     )
-
-
-def _is_set(column: str, value: Any) -> bool:
-    return value is not None or column in ("value", "rank")

@@ -1,4 +1,4 @@
-"""The overrides file: ranks that a person chose. docs/review.md's page writes it too."""
+"""The overrides file: ranks that a person chose. The review page writes it too."""
 
 import csv
 import math

@@ -1,4 +1,4 @@
-"""A seed's files: the CSV, its YAML, and in format 2 the record of the last fit."""
+"""A seed's files: the CSV, its YAML, and the record of the last fit."""
 
 import csv
 import io
@@ -12,28 +12,25 @@ from bertsort_sql.errors import DataError
 from bertsort_sql.support.files import replacing
 from bertsort_sql.support.progress import warn
 from bertsort_sql.tables import seed_v1, seed_v2
-from bertsort_sql.tables.formats import LOOKUP, SEED
+from bertsort_sql.tables.formats import SEED
 from bertsort_sql.tables.lookup import LookupRow, read_rows
-from bertsort_sql.tables.seed_properties import properties_yaml, upgraded
+from bertsort_sql.tables.seed_properties import migrated, properties_yaml
 
 
-def version_of(path: Path) -> int:
-    """A seed keeps its format until it is upgraded."""
+def is_of_format_1(path: Path) -> bool:
+    """Such a seed is read whole, and gets the newest format when it is next written."""
     try:
         with path.open("rb") as file:
-            return 1 if b"format_version" in file.readline() else SEED.version
+            return b"format_version" in file.readline()
     except OSError:
-        return SEED.version
+        return False
 
 
-def as_lines(rows: list[LookupRow], version: int, apostrophes: bool = False) -> list[str]:
-    """The CSV file. `apostrophes` are escaped on request, and in format 1 always."""
+def as_lines(rows: list[LookupRow], apostrophes: bool = False) -> list[str]:
+    """The CSV file. `apostrophes` are escaped on request."""
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    if version == 1:
-        writer.writerows([seed_v1.COLUMNS, *map(seed_v1.cells_of, rows)])
-    else:
-        writer.writerows([seed_v2.COLUMNS, *(seed_v2.cells_of(row, apostrophes) for row in rows)])
+    cells = (seed_v2.cells_of(row, apostrophes) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows([seed_v2.COLUMNS, *cells])
     return [f"{line}\n" for line in text.getvalue().split("\n")[:-1]]
 
 
@@ -44,52 +41,51 @@ def stored_lines(path: Path, rows: list[LookupRow], apostrophes: bool) -> list[s
     """
     text = path.read_text(encoding="utf-8-sig")
     header, *cells = (each for each in csv.reader(io.StringIO(text)) if any(each))
-    tidy = as_lines(rows, version_of(path), apostrophes and "'" not in text)
+    tidy = as_lines(rows, apostrophes and "'" not in text)
     pairs = zip([header, *cells], tidy, strict=True)
     return [line if len(own) == len(header) else f"{','.join(own)}\n" for own, line in pairs]
 
 
 def write_seed(
-    rows: list[LookupRow],
-    path: Path,
-    upgrade: bool = False,
-    apostrophes: bool = False,
-    has_new_lines: bool = True,
+    rows: list[LookupRow], path: Path, apostrophes: bool = False, has_new_lines: bool = True
 ) -> None:
     """No file is replaced until all are written. The YAML is written only if there is none.
 
     Then the record is replaced last. A kill before that leaves new lines beside the old record,
     which `seed_v2.completed` reads as it would an edit.
     """
-    earlier, properties = version_of(path), path.with_suffix(".yml")
-    version = SEED.version if upgrade else earlier
-    files = {_record_of(path): _as_record(rows)} if version > 1 else {}
-    if has_new_lines:
-        files[path] = "".join(as_lines(rows, version, apostrophes))
+    properties, is_migration = path.with_suffix(".yml"), is_of_format_1(path)
+    files = {_record_of(path): _as_record(rows)}
+    if has_new_lines or is_migration:
+        files[path] = "".join(as_lines(rows, apostrophes))
     if not path.exists() and not properties.exists():
         files[properties] = properties_yaml(path.stem)
-    elif version > earlier:
-        text = properties.read_text(encoding="utf-8") if properties.exists() else ""
-        if upgraded_text := upgraded(text):
-            files[properties] = upgraded_text
-        else:
-            warn(f"Give the seed this config in its YAML:\n\n{properties_yaml(path.stem)}")
+    if is_migration:
+        if text := migrated(properties.read_text(encoding="utf-8") if properties.exists() else ""):
+            files[properties] = text
+        # In the other order: the old lines hold all of the fit, and need the old YAML to load.
+        files = dict(reversed(files.items()))
     with ExitStack() as drafts:  # which ends in reverse
         for file, content in files.items():
             draft = drafts.enter_context(replacing(file, like=path))
             draft.write_text(content, encoding="utf-8", newline="")
+    if is_migration:
+        warn(f"{path} now has the newest format. Load it once with `dbt seed --full-refresh`.")
+        if properties not in files:
+            warn(f"First give the seed this config in its YAML:\n\n{properties_yaml(path.stem)}")
 
 
 def read_seed(path: Path) -> list[LookupRow]:
     """A row that cannot be read, as after a bad merge, is an error and is never dropped."""
     rows: dict[tuple[str, str | None], LookupRow] = {}
+    is_format_1 = is_of_format_1(path)
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             lines = csv.DictReader(file, strict=True)
-            is_format_1 = _check_header(list(lines.fieldnames or ()), path)
+            _check_header(list(lines.fieldnames or ()), path)
             for cells in filter(lambda cells: any(cells.values()), lines):
                 try:
-                    row = _row_of_format_1(cells, path) if is_format_1 else seed_v2.row_of(cells)
+                    row = seed_v1.row_of(cells, path) if is_format_1 else seed_v2.row_of(cells)
                     if rows.setdefault((row.column_name.lower(), row.value), row) is not row:
                         raise ValueError(f"{row.value!r} is listed twice for '{row.column_name}'")
                 except ValueError as error:
@@ -114,8 +110,7 @@ def read_table(records: Iterable[Mapping[str, Any]], table: str) -> list[LookupR
         raise DataError(f"Cannot read a row of {table}: {error}. Correct the seed.") from None
 
 
-def _check_header(names: list[str], path: Path) -> bool:
-    """Whether it is that of format 1."""
+def _check_header(names: list[str], path: Path) -> None:
     needed = seed_v2.COLUMNS[:3]
     if not set(needed) <= set(names):
         raise DataError(
@@ -128,13 +123,6 @@ def _check_header(names: list[str], path: Path) -> bool:
             f"{path} has a column '{stray}', which a fit would lose. Remove it: a remark can "
             "follow the status, as in 'sure: agreed with the shop'."
         )
-    return "format_version" in names
-
-
-def _row_of_format_1(cells: dict[str, str], path: Path) -> LookupRow:
-    version = cells["format_version"] or ""
-    LOOKUP.check(int(version) if version.isdecimal() else None, str(path))
-    return seed_v1.row_of(cells)
 
 
 def _record_of(seed: Path) -> Path:

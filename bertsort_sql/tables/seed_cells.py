@@ -18,25 +18,11 @@ _UNSAFE_START = re.compile(r"(?!-[0-9]+([.][0-9]+)?\Z)[-+=@－＋＝＠#%\s]")
 
 def escape(text: str, apostrophes: bool = False) -> str:
     """dbt-spark's session method cannot load `apostrophes`, so there they are escaped too."""
-    cell = _escaped(text, f"{_UNSAFE}|'" if apostrophes else _UNSAFE)
+    cell = re.sub(f"{_UNSAFE}|'" if apostrophes else _UNSAFE, lambda it: _ESCAPES[it[0]], text)
     before = _NOTHING if _UNSAFE_START.match(cell) else ""
-    after = _NOTHING if _reads_as_null(cell) or cell[-1].isspace() else ""
+    after = _NOTHING if cell.strip().lower() in ("", "null") or cell[-1].isspace() else ""
     return before + cell + after
-
-
-def escape_in_format_1(text: str) -> str:
-    """There '-' stands for NULL."""
-    cell = _escaped(text, f"{_UNSAFE}|'|^#")
-    return cell + _NOTHING if cell == "-" or _reads_as_null(cell) else cell
 
 
 def unescape(cell: str) -> str:
     return _ESCAPED.sub(lambda found: ORIGINALS[found[0]], cell)
-
-
-def _escaped(text: str, unsafe: str) -> str:
-    return re.sub(unsafe, lambda found: _ESCAPES[found[0]], text)
-
-
-def _reads_as_null(cell: str) -> bool:
-    return cell.strip().lower() in ("", "null")

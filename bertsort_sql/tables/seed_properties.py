@@ -37,7 +37,7 @@ seeds:
 {_loading()}"""
 
 
-def upgraded(yaml_text: str) -> str | None:
+def migrated(yaml_text: str) -> str | None:
     """Format 1's YAML as format 2 needs it. None if its owner has rewritten that part."""
     text, n_found = _LOADING_OF_FORMAT_1.subn(lambda _: _loading(), yaml_text)
     return text if n_found == 1 else None

@@ -1,28 +1,24 @@
-"""The seed's format 1: every column of the lookup table, and a post-hook to put NULLs back."""
+"""Reads the seed's format 1, which has every column of the lookup table and no empty cell."""
 
 import math
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from bertsort_sql.tables.formats import LOOKUP
 from bertsort_sql.tables.lookup import SQL_TYPES, LookupRow
-from bertsort_sql.tables.seed_cells import escape_in_format_1, unescape
+from bertsort_sql.tables.seed_cells import unescape
 
-COLUMNS = list(SQL_TYPES)
-_NULL_TEXT, _NULL_NUMBER = "-", "NaN"
-
-
-def cells_of(row: LookupRow) -> list[str]:
-    return [_cell(getattr(row, name), sql_type) for name, sql_type in SQL_TYPES.items()]
+_NULL_TEXT = "-"
 
 
-def row_of(cells: Mapping[str, Any]) -> LookupRow:
+def row_of(cells: Mapping[str, Any], path: Path) -> LookupRow:
+    version = cells["format_version"] or ""
+    LOOKUP.check(int(version) if version.isdecimal() else None, str(path))
     if None in cells.values() or cells.keys() != SQL_TYPES.keys():
-        raise ValueError(
-            f"it must have exactly the cells {', '.join(COLUMNS)}. After `bertsort-sql fit "
-            "--upgrade`, the first three are enough"
-        )
+        raise ValueError(f"it must have exactly the cells {', '.join(SQL_TYPES)}")
     if not cells["value"]:
         raise ValueError("its value is empty, and the empty string is written %_")
     try:
@@ -30,14 +26,6 @@ def row_of(cells: Mapping[str, Any]) -> LookupRow:
     except ValidationError as error:
         column = str(error.errors()[0]["loc"][0])
         raise ValueError(f"its {column} is {cells[column]!r}") from None
-
-
-def _cell(content: Any, sql_type: str) -> str:
-    if sql_type == "VARCHAR":
-        return _NULL_TEXT if content is None else escape_in_format_1(content)
-    if sql_type == "BOOLEAN":
-        return "true" if content else "false"
-    return _NULL_NUMBER if content is None else str(content)
 
 
 def _content(cell: str, column: str) -> Any:

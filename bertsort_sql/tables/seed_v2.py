@@ -5,13 +5,21 @@ macros/internal/lookup_table.sql reads them in the same way.
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
-from bertsort_sql.tables.lookup import FROM_SEED, SKIPPED, UNRANKED, UNTOLD, LookupRow, write_state
+from bertsort_sql.tables.lookup import (
+    FROM_SEED,
+    SKIPPED,
+    UNRANKED,
+    UNTOLD,
+    LookupRow,
+    by_column,
+    write_state,
+)
 from bertsort_sql.tables.seed_cells import escape, unescape
 
 COLUMNS = ["column_name", "value", "rank", "status", "confidence", "scale"]
@@ -104,23 +112,21 @@ def completed(lines: list[LookupRow], fitted: Iterable[LookupRow] = ()) -> list[
     """
     recorded = {(row.column_name.lower(), row.value): row for row in fitted}
     states = {name: row.state for (name, _), row in recorded.items() if row.rank is not None}
-    by_column = defaultdict(list)
-    for line in lines:
-        by_column[line.column_name.lower()].append(line)
+    columns = by_column(lines)
     scales = {
         name: next(filter(None, (line.scale_name for line in own)), None)
-        for name, own in by_column.items()
+        for name, own in columns.items()
     }
-    mirrored = {name for name, own in by_column.items() if _is_mirrored(own, recorded)}
+    mirrored = {name for name, own in columns.items() if _is_mirrored(own, recorded)}
     rows = []
     for line in lines:
         name = line.column_name.lower()
         row = recorded.get((name, line.value))
-        if row is None or row.rank != line.rank or _said(_as_read_back(row)) != _said(line):
+        if row is None or not _is_written_as(row, line):
             row = line.but(state=states.get(name, line.state))
         if name in mirrored:
             row = row.with_state({UNTOLD: True})
-        row = row.but(column_name=line.column_name, **_shared(line, by_column[name]))
+        row = row.but(column_name=line.column_name, **_shared(line, columns[name]))
         rows.append(row.in_scale(scales[name]))
     return rows
 
@@ -137,12 +143,10 @@ def _is_mirrored(
     return len(pairs) > 1 and all(a[1] > b[1] for a, b in pairwise(pairs))
 
 
-def _as_read_back(row: LookupRow) -> LookupRow:
-    return row_of(dict(zip(COLUMNS, cells_of(row), strict=True)))
-
-
-def _said(line: LookupRow) -> tuple[str, bool | None, str | None]:
-    return line.method, line.is_confident, line.note
+def _is_written_as(row: LookupRow, line: LookupRow) -> bool:
+    """Whether the line says of its value what the fit wrote."""
+    said = attrgetter("rank", "method", "is_confident", "note")
+    return said(row_of(dict(zip(COLUMNS, cells_of(row), strict=True)))) == said(line)
 
 
 def _shared(line: LookupRow, column: list[LookupRow]) -> dict[str, Any]:

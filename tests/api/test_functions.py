@@ -31,6 +31,12 @@ def test_each_public_name_has_an_example_that_holds(name):
     assert runner.tries
 
 
+@pytest.mark.parametrize("module", ["lookup.fit", "sql.functions"])
+def test_the_examples_of_the_core_hold(module):
+    failed, tried = doctest.testmod(importlib.import_module(f"bertsort_sql.{module}"))
+    assert (failed, tried > 0) == (0, True)
+
+
 def test_the_examples_of_the_page(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}

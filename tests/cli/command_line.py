@@ -1,9 +1,15 @@
 """Runs `bertsort-sql` in this process, which saves starting Python each time."""
 
+from functools import cache
+
+from typer import testing
 from typer.testing import CliRunner
 
 from bertsort_sql.cli.app import app
 from bertsort_sql.errors import BertsortError
+
+# Or each run would build every command anew, which takes longer than a small `encode` does.
+testing._get_command = cache(testing._get_command)
 
 
 def run(*arguments):

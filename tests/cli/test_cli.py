@@ -66,8 +66,8 @@ def files(tmp_path, monkeypatch):
     [
         ["parcels.csv"],
         ["parcel's [1].parquet"],
-        ["shop.duckdb", "PARCELS"],
-        ["shop.duckdb", "Old Stock.crates"],
+        ["shop.duckdb", "--table", "PARCELS"],
+        ["shop.duckdb", "--table", "Old Stock.crates"],
     ],
 )
 def test_scan_finds_the_same_in_every_kind_of_source(files, source):
@@ -80,9 +80,9 @@ def test_scan_finds_the_same_in_every_kind_of_source(files, source):
     ("source", "message"),
     [
         (["absent.csv"], "Cannot read absent.csv"),
-        (["shop.duckdb"], "name one of: Old Stock.crates, main.parcels"),
-        (["shop.duckdb", "boxes"], "has no table 'boxes'"),
-        (["parcels.csv", "parcels"], "is not a DuckDB database"),
+        (["shop.duckdb"], "With --table, name one of: Old Stock.crates, main.parcels"),
+        (["shop.duckdb", "--table=boxes"], "has no table 'boxes'"),
+        (["parcels.csv", "--table=parcels"], "is not a DuckDB database"),
     ],
 )
 def test_scan_refuses_a_source_that_it_cannot_find(files, source, message):

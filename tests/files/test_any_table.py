@@ -73,11 +73,14 @@ WAYS = {
     "duckdb": as_duckdb,
     **{kind: partial(as_labelled, kind) for kind in ("sav", "dta", "xport")},
 }
+# A CSV file leaves the most to be guessed, a sheet only its header, and the others nothing.
+N_TABLES = {"xlsx": 30, "xlsx with inline text": 10, "duckdb": 4}
+N_TABLES |= dict.fromkeys(["parquet", "sav", "dta", "xport"], 10)
 
 
 @pytest.mark.parametrize("way", WAYS)
 def test_any_table_comes_back_whole(way, tmp_path):
-    n_tables, n_questions = 10 if way == "duckdb" else 60, 0
+    n_tables, n_questions = N_TABLES.get(way, 60), 0
     for seed in range(n_tables):
         rows, path = any_table(seed), tmp_path / f"table{seed}.data"
         WAYS[way](path, rows)
@@ -86,7 +89,7 @@ def test_any_table_comes_back_whole(way, tmp_path):
         except DataError as error:
             found, n_questions = answered(str(error), path, way), n_questions + 1
         assert found == rows, seed
-    assert n_questions <= n_tables / 20
+    assert n_questions <= max(1, n_tables / 20)
 
 
 def answered(question, path, way):

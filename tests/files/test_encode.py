@@ -127,7 +127,7 @@ def test_a_byte_order_mark_stays_and_the_extension_picks_the_separator():
 
 
 def test_rows_keep_their_order_across_batches(monkeypatch):
-    monkeypatch.setattr(grid, "_BYTES_AT_ONCE", 1)
+    monkeypatch.setattr(grid, "_BYTES_A_COLUMN", 0)
     rows = [["id", "load", "n"], *([str(n), f"{n * n % 7} kg", "2"] for n in range(100))]
     rows.append(["Total", "", "200"])
     run("encode", write_csv(Path("in.csv"), rows), "--output=out.csv")

@@ -53,7 +53,7 @@ def notes_of(about):
 
 @in_both
 def test_a_code_has_labels_and_a_non_answer_a_labelled_missing_code(kind, monkeypatch):
-    monkeypatch.setattr(grid, "_BYTES_AT_ONCE", 1)
+    monkeypatch.setattr(grid, "_BYTES_A_COLUMN", 0)
     run("encode", csv_of({"id": range(40), QUESTION: LOADS * 5}), QUESTION, f"-oout.{kind}")
     cells, about = read(f"out.{kind}")
     unsure, none = (901, 902) if kind == "sav" else "ab"

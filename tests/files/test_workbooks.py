@@ -194,7 +194,9 @@ def test_a_workbook_that_would_fill_the_memory_is_refused(path):
         sheet.write("XFD1048576", "stray")
     with pytest.raises(BertsortError, match="reaches row 1,048,576 and column 16,384"):
         columns_of(path)
-    with zipfile.ZipFile(write_xlsx(path, TABLE), "a", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(
+        write_xlsx(path, TABLE), "a", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as archive:
         archive.writestr("xl/padding.xml", bytes(2**26 + 1))
     with pytest.raises(BertsortError, match="unpacks to more than 64 MiB"):
         columns_of(path)

@@ -2,7 +2,7 @@
 
 import duckdb
 
-from bertsort_sql.lookup import FitRequest, TableFit
+from bertsort_sql.lookup import FitRequest, Source, fit_table
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.sources.duckdb_values import observation_sql, read_observed
 
@@ -17,11 +17,13 @@ class Lookup:
     def fit_table(self, refit=False, **arguments):
         """Fit the table `source`."""
         types = {row[0]: row[1] for row in self.connection.sql("describe source").fetchall()}
-        fit = TableFit(FitRequest.parse(arguments), self.rows, types, self.settings, refit)
-        fit.check_columns("source")
-        self.scanned = list(fit.scans())
-        ((cell,),) = self.connection.sql(observation_sql("source", fit.scans(), True)).fetchall()
-        self.rows = fit.rows(read_observed(cell))
+        source, request = Source(None, types, self._observe), FitRequest.parse(arguments)
+        self.rows = fit_table(source, request, self.settings, self.rows, refit).rows
+
+    def _observe(self, scans):
+        self.scanned = list(scans)
+        ((cell,),) = self.connection.sql(observation_sql("source", scans, True)).fetchall()
+        return read_observed(cell)
 
     def fit(self, values, sql_type="varchar", **arguments):
         """Fit one column, `x`, that holds `values`, and return its ranks."""

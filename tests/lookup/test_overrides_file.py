@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from bertsort_sql import BertSortEncoder
 from bertsort_sql.errors import SettingsError
+from bertsort_sql.files.fit import FitOptions
 from bertsort_sql.files.readers.table_file import open_table
-from bertsort_sql.files.seed_fit import SeedJob, fit_seed
+from bertsort_sql.files.seed_fit import fit_seed
 from bertsort_sql.lookup.summary import summarise
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.tables.overrides import OverrideRow, read_overrides
@@ -96,9 +97,9 @@ def test_of_merged_spellings_the_first_is_the_label():
 def test_a_seed_keeps_a_review_after_the_file_is_gone(tmp_path, caplog):
     SHIRTS.to_csv(tmp_path / "shirts.csv", index=False)
 
-    def fit(**job):
-        job = SeedJob(tmp_path / "ranks.csv", [], SortSettings(model="small"), **job)
-        return fit_seed(job, open_table(tmp_path / "shirts.csv"), {}, is_file=True)
+    def fit(**options):
+        table, settings = open_table(tmp_path / "shirts.csv"), SortSettings(model="small")
+        return fit_seed(tmp_path / "ranks.csv", table, FitOptions(settings, **options), {}, True)
 
     fit(arguments={"share_scales": True})
     reviewed = fit(overrides=written(tmp_path, REVIEW + "z,S,0,\n")).after

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.lookup import FitRequest, Observed, TableFit
+from bertsort_sql.lookup import FitRequest, Observed, Source, fit_table
 from bertsort_sql.lookup.summary import by_scale, summarise
 from bertsort_sql.ordering import SortSettings, sorter
 from bertsort_sql.tables.seed import read_seed, write_seed
@@ -32,9 +32,8 @@ class Table:
         if overrides_file is not None:
             request, _ = request.with_overrides(overrides_file, seen)
         types = {name: own.sql_type for name, own in seen.items()}
-        fit = TableFit(request, self.rows, types, SortSettings(model="small"), refit)
-        fit.check_columns("source")
-        self.rows = fit.rows({name: seen[name] for name in fit.scans()})
+        source = Source(None, types, lambda scans: {name: seen[name] for name in scans})
+        self.rows = fit_table(source, request, SortSettings(model="small"), self.rows, refit).rows
         return self
 
     def ranks(self, column):

@@ -1,7 +1,5 @@
 """`bertsort-sql fit` with no dbt project, `--check`, and what else reads a seed."""
 
-import shutil
-
 import duckdb
 import pandas as pd
 import pytest
@@ -11,8 +9,7 @@ from bertsort_sql import BertSortEncoder
 from bertsort_sql.cli.app import app
 from bertsort_sql.tables.seed import read_seed
 from tests.cli.command_line import refusal, run
-from tests.dbt_project import REPOSITORY
-from tests.seed.instructions import instruct
+from tests.seed.instructions import copy_format_1, instruct
 
 FIT = ["weight", "--seed=seeds/ranks.csv"]
 
@@ -74,14 +71,27 @@ def test_a_reversal_is_applied_once_even_if_the_record_is_lost(seed):
         seed.with_suffix(".fit").unlink()
 
 
-def test_upgrading_moves_no_rank(seed):
-    for name in ("ranks.csv", "ranks.yml"):
-        shutil.copy(REPOSITORY / "tests/stored_formats/v1" / name, seed.parent)
-    before = ranks(seed)
-    (seed.parents[1] / "loads.csv").write_text("load\n2 kg\n")
-    assert "--full-refresh" in run("fit", "loads.csv", "load", FIT[1], "--upgrade")
+def test_a_seed_of_format_1_is_migrated_only_when_it_changes(seed):
+    seed.with_suffix(".fit").unlink()
+    stored, before = ranks(copy_format_1(seed)), files(seed)
+    loads = seed.parents[1] / "loads.csv"
+    loads.write_text("load\n2 kg\n")
+    for options in ([], ["--check"]):
+        assert "is up to date" in run("fit", "loads.csv", "load", FIT[1], *options)
+    assert files(seed) == before
+
+    loads.write_text("load\n5 kg\n")
+    assert "--full-refresh" in run("fit", "loads.csv", "load", FIT[1])
     assert seed.read_text().startswith("column_name,value,rank,status,")
-    assert ranks(seed) == before
+    assert ranks(seed) == stored | {"5 kg": 1.5}
+
+
+def test_share_and_refit_let_another_files_values_in(seed):
+    (seed.parents[1] / "trucks.csv").write_text("weight\n3 t\n4 t\n")
+    run("fit", "trucks.csv", *FIT, "--share")
+    assert ranks(seed).items() >= {("2 kg", 1), ("3 t", 2), ("4 t", 3)}
+    run("fit", "trucks.csv", *FIT, "--refit")
+    assert ranks(seed) == {"3 t": 0, "4 t": 1}
 
 
 def test_the_report_and_the_estimator_read_a_seed(seed):

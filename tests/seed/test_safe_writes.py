@@ -2,18 +2,21 @@
 
 import os
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
 
+from bertsort_sql.files.fit import FitOptions
 from bertsort_sql.files.readers.table_file import open_table
-from bertsort_sql.files.seed_fit import SeedJob, fit_seed
+from bertsort_sql.files.seed_fit import fit_seed
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.support.files import replacing
-from bertsort_sql.tables.seed import read_seed
+from bertsort_sql.tables.seed import read_seed, write_seed
+from tests.seed.instructions import copy_format_1
 
 SEED = Path("seeds/ranks.csv")
+OPTIONS = FitOptions(SortSettings(model="small"))
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +31,7 @@ def file_of(column, sizes="S M L"):
 
 
 def fit(file, **instructions):
-    fit_seed(SeedJob(SEED, [], SortSettings(model="small")), file, instructions, is_file=True)
+    fit_seed(SEED, file, OPTIONS, instructions, is_file=True)
     return {row.value: row.rank for row in read_seed(SEED)}
 
 
@@ -46,12 +49,34 @@ def test_fits_that_read_one_seed_at_once_all_get_their_columns_in():
             next(self._waits, lambda: None)()
             return self._file.observe(scans)
 
-    job = SeedJob(SEED, [], SortSettings(model="small"))
-    runs = [threading.Thread(target=fit_seed, args=(job, Slow(name), {})) for name in names]
+    runs = [threading.Thread(target=fit_seed, args=(SEED, Slow(n), OPTIONS, {})) for n in names]
     for step in (threading.Thread.start, threading.Thread.join):
         list(map(step, runs))
     assert {row.column_name for row in read_seed(SEED)} == set(names)
     assert sorted(os.listdir("seeds")) == ["ranks.csv", "ranks.fit", "ranks.yml"]
+
+
+@contextmanager
+def killed_after(files_replaced):
+    lives, replace = [True] * files_replaced, Path.replace
+
+    def mortal(draft, target):
+        if target.parent.name == "seeds" and not (lives and lives.pop()):
+            raise KeyboardInterrupt
+        return replace(draft, target)
+
+    with pytest.MonkeyPatch.context() as patch, suppress(KeyboardInterrupt):
+        patch.setattr(Path, "replace", mortal)
+        yield
+
+
+@pytest.mark.parametrize("files_replaced", [0, 1, 2])
+def test_a_kill_during_a_migration_leaves_a_seed_that_is_whole(files_replaced):
+    rows = read_seed(copy_format_1(SEED))
+    with killed_after(files_replaced):
+        write_seed(rows, SEED)
+    assert read_seed(SEED) == rows
+    assert "post_hook" in SEED.with_suffix(".yml").read_text()  # which loads either format
 
 
 @pytest.mark.parametrize("files_replaced", [0, 1, 2])
@@ -64,20 +89,11 @@ def test_fits_that_read_one_seed_at_once_all_get_their_columns_in():
         ({}, {"overrides": {"size": ["M", "S", "L", "XL"]}}, "M S L XL"),
     ],
 )
-def test_a_kill_between_the_files_loses_no_instruction(
-    monkeypatch, before, after, order, files_replaced
-):
+def test_a_kill_between_the_files_loses_no_instruction(before, after, order, files_replaced):
     if before is not None:
         fit(file_of("size"), **before)
-    file, lives, replace = file_of("size", "S M L XL"), [True] * files_replaced, Path.replace
-
-    def mortal(draft, target):
-        if target.parent.name == "seeds" and not (lives and lives.pop()):
-            raise KeyboardInterrupt
-        return replace(draft, target)
-
-    with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
-        patch.setattr(Path, "replace", mortal)
+    file = file_of("size", "S M L XL")
+    with killed_after(files_replaced):
         fit(file, **after)
     for _ in range(2):
         assert list(fit(file, **after)) == order.split()

@@ -2,9 +2,7 @@
 
 import csv
 import re
-import shutil
 from datetime import datetime
-from pathlib import Path
 
 import pytest
 import yaml
@@ -14,13 +12,13 @@ from hypothesis import strategies as st
 
 from bertsort_sql.errors import DataError, VersionError
 from bertsort_sql.lookup import LookupRow
-from bertsort_sql.tables import seed_v1, seed_v2
+from bertsort_sql.tables import seed_v2
 from bertsort_sql.tables.seed import as_lines, read_seed, write_seed
-from bertsort_sql.tables.seed_cells import escape, escape_in_format_1
+from bertsort_sql.tables.seed_cells import escape
+from tests.seed.instructions import FORMAT_1, copy_format_1
 
 PIECES = [*"%_-+=@'\"\\\n\r\t#${, 0257AC", "null", "NULL", "%25", "%27", "é"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=5).map("".join) | st.text(max_size=4)
-RANKS = st.none() | st.floats(allow_nan=False, allow_infinity=False)
 
 
 def row(value, rank=0.0):
@@ -37,21 +35,6 @@ def row(value, rank=0.0):
     )
 
 
-def write(path, rows, version):
-    path.write_text("".join(as_lines(rows, version)), encoding="utf-8", newline="")
-
-
-@given(st.dictionaries(st.none() | TEXTS, RANKS, min_size=1, max_size=20))
-def test_any_rows_of_format_1_come_back_and_dbt_reads_each_cell(tmp_path_factory, ranks):
-    rows = [row(value, rank) for value, rank in ranks.items()]
-    seed = tmp_path_factory.getbasetemp() / "format_1.csv"
-    write(seed, rows, 1)
-    assert read_seed(seed) == rows
-    loaded = from_csv(seed, text_columns=seed_v1.COLUMNS)
-    cells = [cell for loaded_row in loaded.rows for cell in loaded_row]
-    assert [c for c in cells if c is None or "'" in c or "\\" in c or "${" in c] == []
-
-
 @given(st.lists(TEXTS, min_size=1, max_size=20, unique=True), st.booleans())
 def test_any_rows_come_back_and_no_cell_is_a_formula(tmp_path_factory, values, apostrophes):
     rows = [row(value, rank - 1.5) for rank, value in enumerate(values)]
@@ -65,16 +48,20 @@ def test_any_rows_come_back_and_no_cell_is_a_formula(tmp_path_factory, values, a
         assert not (apostrophes and "'" in cell)
 
 
-def test_both_formats_are_spelled_as_documented():
+def test_both_formats_are_spelled_as_documented(tmp_path):
     values = ["007", "10-20%", "Don't know", "-5", "null", "", "-", "=1", "%27", "${x}", "a\\\n"]
     assert list(map(escape, values)) == [
         "007", "10-20%", "Don't know", "-5", "null%_", "%_", "%_-", "%_=1", "%_%2527", "%_%24{x}",
         "a%5C%0A",
     ]  # fmt: skip
-    assert list(map(escape_in_format_1, [*values, "#1"])) == [
+    cells = [
         "007", "10-20%", "Don%27t know", "-5", "null%_", "%_", "-%_", "=1", "%2527", "%24{x}",
         "a%5C%0A", "%231",
     ]  # fmt: skip
+    header, line, *_ = OLD.splitlines(keepends=True)
+    seed = tmp_path / "seed.csv"
+    seed.write_text(header + "".join(line.replace("500 g", cell) for cell in cells))
+    assert [(r.value, r.label) for r in read_seed(seed)] == [(v, v) for v in [*values, "#1"]]
 
 
 def test_a_spreadsheets_way_of_saving_changes_nothing(tmp_path):
@@ -100,31 +87,45 @@ def test_a_reviewers_edits_win_over_the_record_of_the_fit(tmp_path):
     assert {(r.scale_min, r.scale_max, r.state) for r in rows} == {(-1, 2, unsure["state"])}
 
 
-def test_an_upgrade_keeps_every_field_and_the_users_yaml(tmp_path):
-    for name in ("ranks.csv", "ranks.yml"):
-        shutil.copy(Path(__file__).parents[1] / "stored_formats/v1" / name, tmp_path)
-    seed, properties = tmp_path / "ranks.csv", tmp_path / "ranks.yml"
+def test_a_seed_of_format_1_opens_whole():
+    first, *_, last = read_seed(FORMAT_1)
+    fitted_at = datetime(2026, 12, 25, 8, 25, 1, 84565)
+    expected = row("500 g").but(column_name="load", method="quantity", confidence=0.98)
+    assert first == expected.but(scale_min=0, fitted_at=fitted_at)
+    assert last == first.but(value="null", rank=None, label=None)
+
+
+def test_a_migration_keeps_every_field_and_the_users_yaml(tmp_path, caplog):
+    seed, properties = copy_format_1(tmp_path / "ranks.csv"), tmp_path / "ranks.yml"
     properties.write_text(properties.read_text() + "    tests: []  # ours\n")
     rows = read_seed(seed)
-    write_seed(rows, seed)
-    assert seed.read_text().startswith(",".join(seed_v1.COLUMNS))
-    write_seed(rows, seed, upgrade=True)
+    write_seed(rows, seed, has_new_lines=False)
     assert seed.read_text().startswith(",".join(seed_v2.COLUMNS))
     assert read_seed(seed) == rows
     assert properties.read_text().endswith("# ours\n")
-    assert "post_hook" not in yaml.safe_load(properties.read_text())["seeds"][0]["config"]
+    config = yaml.safe_load(properties.read_text())["seeds"][0]["config"]
+    assert ("post_hook" in config, list(config["column_types"])) == (False, seed_v2.COLUMNS)
+    assert "dbt seed --full-refresh" in caplog.text
 
 
-OLD, NEW = ("".join(as_lines([row("S"), row("M", 1.0)], version)) for version in (1, 2))
+def test_a_migration_leaves_rewritten_yaml_alone_and_says_what_it_needs(tmp_path, caplog):
+    seed, properties = copy_format_1(tmp_path / "ranks.csv"), tmp_path / "ranks.yml"
+    properties.write_text(ours := yaml.safe_dump(yaml.safe_load(properties.read_text())))
+    write_seed(read_seed(seed), seed)
+    assert properties.read_text() == ours
+    assert "status: *text" in caplog.text
+
+
+OLD, NEW = FORMAT_1.read_text(), "".join(as_lines([row("S"), row("M", 1.0)]))
 
 
 @pytest.mark.parametrize(
     ("text", "error", "cause"),
     [
-        (OLD + "<<<<<<< HEAD\n", DataError, "line 4 .* exactly the cells"),
-        (OLD.replace("size,M,1.0", "size,M,high"), DataError, "line 3 .*'high'"),
-        (OLD.replace("size,M", "size,"), DataError, "the empty string is written %_"),
-        (OLD.replace("2024-01-02", "Tuesday"), DataError, "line 2 .* fitted_at is 'Tuesday"),
+        (OLD + "<<<<<<< HEAD\n", DataError, "line 7 .* exactly the cells"),
+        (OLD.replace("2 kg,1.0", "2 kg,high"), DataError, "line 3 .*'high'"),
+        (OLD.replace("load,2 kg", "load,"), DataError, "the empty string is written %_"),
+        (OLD.replace("2026-12-25", "Tuesday"), DataError, "line 2 .* fitted_at is 'Tuesday"),
         (OLD.replace(",1\n", ",2\n"), VersionError, "format version 2"),
         (NEW + "<<<<<<< HEAD\n", DataError, "line 4 .* needs a column_name and a value"),
         (NEW + "size,1,000,3,sure,,\n", DataError, "line 4 .* in double quotes"),

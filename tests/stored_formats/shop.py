@@ -50,7 +50,7 @@ ENCODED = [name for name in _MACROS | _PYTHON_CALLS if name not in FITTED]
 
 
 def write_shop(project):
-    project.write_profile(plugin={"model": "small"}, keep_open=False)
+    project.write_profile(plugin={"model": "small"})
     project.write_models(
         sales=SALES.format(120),
         **{name: f"{{{{ bertsort_sql.{call} }}}}" for name, call in _MACROS.items()},

@@ -50,7 +50,10 @@ def list_tables(connection: duckdb.DuckDBPyConnection) -> list[Table]:
     return [Table(schema, name, is_view, set(columns)) for schema, name, is_view, columns in found]
 
 
-def find_table(tables: list[Table], wanted: str | None, path: Path) -> Table:
+def find_table(
+    tables: list[Table], wanted: str | None, path: Path, where: str = "After the file"
+) -> Table:
+    """`where` says how the command takes a table's name."""
     matches = [
         table
         for table in tables
@@ -62,4 +65,4 @@ def find_table(tables: list[Table], wanted: str | None, path: Path) -> Table:
         raise DataError(f"{path} has no tables. Run dbt first, or give another file.")
     problem = "has several tables that could be meant" if matches else f"has no table '{wanted}'"
     choices = ", ".join(map(str, matches or tables))
-    raise SettingsError(f"{path} {problem}. After the file, name one of: {choices}.")
+    raise SettingsError(f"{path} {problem}. {where}, name one of: {choices}.")

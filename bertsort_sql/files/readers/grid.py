@@ -22,7 +22,8 @@ from bertsort_sql.ordering.labels.spelling import tidy
 from bertsort_sql.support.progress import warn
 
 SAMPLED_LINES = 200
-_BYTES_AT_ONCE = 2**22
+# Each batch costs some time for each column, so a wide table must not have fewer lines in one.
+_BYTES_A_COLUMN, _FEWEST_COLUMNS = 2**12, 1000
 _BYTES_A_CELL = 64  # besides its text
 _MOST_WARNINGS = 10
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?", re.IGNORECASE)
@@ -55,7 +56,8 @@ class GridFile(TableFile):
         pairs = zip(given, self.names, strict=True)
         self.headings = [heading if tidy(heading) == name else name for heading, name in pairs]
         size = sum(len(text) + _BYTES_A_CELL for line in sample for text in line.texts)
-        self._lines_at_once = max(16, _BYTES_AT_ONCE * len(sample) // size)
+        room = _BYTES_A_COLUMN * max(len(self.names), _FEWEST_COLUMNS)
+        self._lines_at_once = max(16, room * len(sample) // size)
 
     @abstractmethod
     def _lines(self) -> Iterator[Line]:

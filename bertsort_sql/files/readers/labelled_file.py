@@ -77,6 +77,6 @@ def _read(path: Path, kind: str, encoding: str | None, **which: Any) -> tuple[An
     try:
         read = getattr(pyreadstat, f"read_{kind}")
         return read(path, output_format="dict", disable_datetime_conversion=True, **which)
-    except Exception as error:  # pyreadstat 1.3.2 does not export all its errors
+    except Exception as error:  # pyreadstat raises Python's errors as well as its own
         fix = "Save it again, or name its encoding, as in --encoding cp1252."
         raise DataError(f"Cannot read {path}: {error}. {fix}") from None

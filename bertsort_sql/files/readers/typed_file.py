@@ -64,7 +64,7 @@ class ParquetFile(_TypedFile):
 class DatabaseTable(_TypedFile):
     def __init__(self, path: Path, table: str | None) -> None:
         with reading(path) as connection:
-            found = find_table(list_tables(connection), table, path)
+            found = find_table(list_tables(connection), table, path, "With --table")
         super().__init__(path, found.sql, is_database=True)
         self.name, self._is_columnar = found.name, not found.is_view
 

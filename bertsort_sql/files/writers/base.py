@@ -13,8 +13,6 @@ from bertsort_sql.files.readers.arrays import as_text, plain
 from bertsort_sql.files.readers.base import Batch, Line, Role, TableFile
 from bertsort_sql.files.writers.new_columns import NewColumn
 
-Column = Callable[[pa.Array], list[Any]]
-
 
 class Coded(NamedTuple):
     batch: Batch
@@ -29,7 +27,7 @@ class Copy(ABC):
     def write(self, batches: Iterable[Coded], path: Path) -> None: ...
 
     def rows(
-        self, batches: Iterable[Coded], of_line: Callable[[Line], list[Any]], of_array: Column
+        self, batches: Iterable[Coded], of_line: Callable[[Line], list], of_array: Callable
     ) -> Iterator[list[Any]]:
         """Every line of the table, for a format that can hold those that are not data."""
         if not self.table.has_line_of_names:

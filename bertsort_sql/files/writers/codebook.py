@@ -30,7 +30,7 @@ class Codebook:
                 continue
             seen = {at for at, _ in counts}
             for at, level in enumerate(column.levels):
-                if at not in seen and level.status in (Status.SURE, Status.UNSURE):
+                if at not in seen and level.status in (Status.CONFIDENT, Status.UNSURE):
                     counts[at, level.label] = 0
             for (at, value), n_rows in sorted(counts.items()):
                 code, _, status = column.levels[at]

@@ -25,8 +25,8 @@ class CsvCopy(Copy):
     def write(self, batches: Iterable[Coded], path: Path) -> None:
         # Excel needs the byte-order mark to know UTF-8, so a file that had one keeps it.
         with self.table.path.open("rb") as source:
-            has_mark = source.read(3) == codecs.BOM_UTF8
-        with path.open("w", encoding="utf-8-sig" if has_mark else "utf-8", newline="") as file:
+            has_bom = source.read(3) == codecs.BOM_UTF8
+        with path.open("w", encoding="utf-8-sig" if has_bom else "utf-8", newline="") as file:
             writer = csv.writer(_WithLineFeeds(file), delimiter=self.delimiter)
             writer.writerows(self.rows(batches, attrgetter("texts"), texts_of))
 

@@ -167,9 +167,8 @@ class LabelledCopy(Copy):
             if types.is_time(own):
                 whole = array.cast(pa.time32(unit)).cast(pa.int32())
             else:
-                whole = array.cast((pa.duration if is_span else pa.timestamp)(unit)).cast(
-                    pa.int64()
-                )
+                exact = (pa.duration if is_span else pa.timestamp)(unit)
+                whole = array.cast(exact).cast(pa.int64())
             ticks = whole.cast(pa.float64()).to_numpy(zero_copy_only=False)
         except pa.ArrowInvalid:
             return None

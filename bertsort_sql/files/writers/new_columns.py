@@ -11,7 +11,7 @@ class Kind(Enum):
 
 
 class Status(StrEnum):
-    SURE = "sure"
+    CONFIDENT = "sure"
     UNSURE = "unsure"
     NON_ANSWER = "non-answer"
     NO_RANK = "no rank"

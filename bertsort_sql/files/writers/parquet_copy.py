@@ -29,18 +29,14 @@ class ParquetCopy(Copy):
                 if rows.num_rows:
                     pairs = zip(numbers, levels, strict=True)
                     codes = [pa.array(own[at], from_pandas=True) for own, at in pairs]
-                    writer.write_batch(
-                        pa.record_batch([*rows.columns, *codes], schema=writer.schema)
-                    )
+                    writer.write(pa.record_batch([*rows.columns, *codes], schema=writer.schema))
                 for line in batch.lines or []:
                     if line.role is not Role.DATA and line.filled:
                         others[line.number] = line.texts
             if writer and others and list(others.values()) != [self.table.headings]:
                 writer.add_key_value_metadata({OTHER_LINES: json.dumps(others)})
         if len(others) > self.table.has_line_of_names:
-            warn(
-                f"the lines that are not data are in the Parquet file's metadata, as {OTHER_LINES}"
-            )
+            warn(f"the lines that are not data are in the file's metadata, as {OTHER_LINES}")
 
     def _schema(self, own: pa.Schema) -> pa.Schema:
         fields = [field.with_name(n) for field, n in zip(own, self.table.headings, strict=True)]

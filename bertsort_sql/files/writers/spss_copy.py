@@ -79,9 +79,8 @@ def _lines_of(note: str) -> list[str]:
     """They join to the note again. A line's last spaces would be lost, so they start the next."""
     lines, start = [], 0
     while start < len(note):
-        line = (
-            note[start : start + _LINE_OF_A_NOTE].encode()[:_LINE_OF_A_NOTE].decode(errors="ignore")
-        )
+        most = note[start : start + _LINE_OF_A_NOTE].encode()[:_LINE_OF_A_NOTE]
+        line = most.decode(errors="ignore")
         if start + len(line) < len(note):
             line = line.rpartition(" ")[0].rstrip(" ") or line
         lines.append(line)

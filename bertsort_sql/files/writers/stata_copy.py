@@ -78,9 +78,8 @@ class StataCopy(LabelledCopy):
         frame = as_frame(variables)
         pyreadstat.write_dta(frame, path, version=14, missing_user_values=letters, **shared)
         size = _CHARACTERS_A_NOTE
-        if notes := [
-            note[at : at + size] for note in self.notes for at in range(0, len(note), size)
-        ]:
+        notes = [note[at : at + size] for note in self.notes for at in range(0, len(note), size)]
+        if notes:
             _add_notes(path, notes)
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,7 +18,6 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from bertsort_sql.errors import DataError
 from bertsort_sql.files.readers.arrays import Formatted
-from bertsort_sql.files.readers.base import Line
 from bertsort_sql.files.readers.workbook import CODEBOOK, Workbook
 from bertsort_sql.files.writers.base import Coded, Copy, texts_of
 from bertsort_sql.files.writers.codebook import Codebook
@@ -43,7 +43,10 @@ class _Exact(float):
 
 class WorkbookCopy(Copy):
     def write(self, batches: Iterable[Coded], path: Path) -> None:
-        self._check_size()
+        if len(self.table.names) + len(self.new_names) > MOST_COLUMNS:
+            raise _too_large(f"more than {MOST_COLUMNS:,} columns")
+        if (self.table.n_rows or 0) >= MOST_ROWS:
+            raise _too_large(f"more than {MOST_ROWS:,} rows")
         source = self.table if isinstance(self.table, Workbook) else None
         if source and source.has_formulas:
             warn("the copy has the results of the sheet's formulas, not the formulas")
@@ -51,12 +54,8 @@ class WorkbookCopy(Copy):
             options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
             book = xlsxwriter.Workbook(path, options)
             codebook = Codebook(self.table.headings, self.new)
-            sheets = {
-                _add_sheet(book, source): self.rows(
-                    map(codebook.count, batches), _of_line, _of_array
-                ),
-                book.add_worksheet(CODEBOOK): codebook.rows(),
-            }
+            data = self.rows(map(codebook.count, batches), attrgetter("cells"), _of_array)
+            sheets = {_add_sheet(book, source): data, book.add_worksheet(CODEBOOK): codebook.rows()}
             formats = cache(lambda code: book.add_format({"num_format": code}))
             try:
                 for sheet, rows in sheets.items():
@@ -71,29 +70,19 @@ class WorkbookCopy(Copy):
                 for sheet in sheets:
                     sheet._opt_close()  # its scratch file, which only a whole workbook closes
 
-    def _check_size(self) -> None:
-        if len(self.table.names) + len(self.new_names) > MOST_COLUMNS:
-            raise _too_large(f"more than {MOST_COLUMNS:,} columns")
-        if (self.table.n_rows or 0) >= MOST_ROWS:
-            raise _too_large(f"more than {MOST_ROWS:,} rows")
-
 
 def _add_sheet(book: xlsxwriter.Workbook, source: Workbook | None) -> Any:
     """Headings stay merged, which is how a reader knows that their parts stand below."""
     if source is None:
         return book.add_worksheet()
-    sheet = book.add_worksheet(_sheet_name(source))
+    name = source.sheet_name  # some programs write one that Excel would not take
+    is_legal = 0 < len(name) < 32 and set(name).isdisjoint("[]:*?/\\'")
+    sheet = book.add_worksheet(name if is_legal and name.lower() != CODEBOOK.lower() else None)
     for left, top, right, bottom in source.merged_headings:
         if (last := min(right, len(source.names))) > left:
             with suppress(OverlappingRange):
                 sheet.merge_range(top - 1, left - 1, bottom - 1, last - 1, "")
     return sheet
-
-
-def _sheet_name(source: Workbook) -> str | None:
-    """Some programs write a name that Excel would not take."""
-    name = source.sheet_name if source.sheet_name.lower() != CODEBOOK.lower() else ""
-    return name if 0 < len(name) < 32 and not set(name) & set("[]:*?/\\'") else None
 
 
 def _write_row(sheet: Any, row: int, cells: list[Any], formats: Callable[[str], Any]) -> None:
@@ -119,10 +108,6 @@ def _too_large(excess: str) -> DataError:
     return DataError(
         f"The copy would have {excess}, which a workbook cannot hold. Write CSV or Parquet."
     )
-
-
-def _of_line(line: Line) -> list[Any]:
-    return line.cells
 
 
 def _of_array(array: pa.Array) -> list[Any]:

@@ -3,15 +3,16 @@
 The names are kept in each row's `state`. A fit sees the rows without them.
 """
 
-from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bertsort_sql.lookup.observing import Observed
 from bertsort_sql.lookup.same_value import value_key
 from bertsort_sql.lookup.search import was_ruled_out_in_review
-from bertsort_sql.tables.lookup import UNRANKED, LookupRow
+from bertsort_sql.tables.lookup import UNRANKED, LookupRow, by_column
 from bertsort_sql.tables.overrides import NOT_A_SCALE
+
+_SOURCES = "sources"
 
 
 class Mixing(NamedTuple):
@@ -26,14 +27,14 @@ class Mixing(NamedTuple):
         return f"The ranks of '{self.column}' were fitted on {origin}"
 
 
-class Sources:
-    def __init__(self, stored: list[LookupRow], source: str) -> None:
+class Origins:
+    def __init__(self, stored: Sequence[LookupRow], source: str | None) -> None:
         self._source = source
-        self._stored = _by_column([_with_sources(row, []) for row in stored])
-        self._known: dict[str, list[str]] = defaultdict(list)
-        for row in stored:
-            self._known[row.column_name.lower()] += row.read_state().get("sources", [])
-        self._known = {name: sorted(set(sources)) for name, sources in self._known.items()}
+        self._stored = by_column(row.with_state({_SOURCES: []}) for row in stored)
+        self._known = {
+            name: sorted({table for row in rows for table in row.read_state().get(_SOURCES, [])})
+            for name, rows in by_column(stored).items()
+        }
 
     def rows_to_fit(self) -> list[LookupRow]:
         """That another table's column was passed over says nothing of this table's. A review's
@@ -46,28 +47,28 @@ class Sources:
         ]
 
     def mixings(self, rows: list[LookupRow], observed: Mapping[str, Observed]) -> list[Mixing]:
-        fitted = _by_column(rows)
+        fitted = by_column(rows)
         found = (
             self._mixing(name, fitted[name.lower()], seen) for name, seen in _of(rows, observed)
         )
         return [mixing for mixing in found if mixing]
 
     def recorded(
-        self, rows: list[LookupRow], observed: Mapping[str, Observed], shared: Container[str] = ()
+        self, rows: list[LookupRow], observed: Mapping[str, Observed], share: bool
     ) -> list[LookupRow]:
         """`rows` with their sources. This table joins those of a column that it has added to or
-        passed over, or that is `shared` with it on purpose."""
-        fitted, sources = _by_column(rows), dict(self._known)
+        passed over, and with `share` those of every column that was read."""
+        fitted, sources = by_column(rows), dict(self._known)
         for column, seen in _of(rows, observed):
             name, key = column.lower(), value_key(seen.sql_type)
             before, after = _values(self._stored[name]), _values(fitted[name])
             is_passed_over = not after and (self._is_anothers(name) or not self._stored[name])
             has_added = not set(map(key, _steps(fitted[name]))) <= set(map(key, before))
-            if has_added or is_passed_over or name in shared:
+            if self._source and (has_added or is_passed_over or share):
                 # A table whose column was passed over has no part in its ranks.
                 earlier = sources.get(name, []) if bool(before) == bool(after) else []
                 sources[name] = sorted({*earlier, self._source})
-        return [_with_sources(row, sources.get(row.column_name.lower(), [])) for row in rows]
+        return [row.with_state({_SOURCES: sources.get(row.column_name.lower())}) for row in rows]
 
     def _is_anothers(self, name: str) -> bool:
         return self._source not in (self._known.get(name) or [self._source])
@@ -93,20 +94,9 @@ def _of(rows: list[LookupRow], observed: Mapping[str, Observed]) -> list[tuple[s
     return [(name, seen) for name, seen in observed.items() if name.lower() not in taken_out]
 
 
-def _by_column(rows: list[LookupRow]) -> dict[str, list[LookupRow]]:
-    by_column = defaultdict(list)
-    for row in rows:
-        by_column[row.column_name.lower()].append(row)
-    return by_column
-
-
 def _values(rows: list[LookupRow]) -> set[str]:
     return {row.value for row in rows if row.value is not None}
 
 
 def _steps(rows: list[LookupRow]) -> set[str]:
     return _values([row for row in rows if row.rank is not None or row.method == UNRANKED])
-
-
-def _with_sources(row: LookupRow, sources: list[str]) -> LookupRow:
-    return row.with_state({"sources": sources})
