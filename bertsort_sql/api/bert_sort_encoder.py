@@ -6,24 +6,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 from sklearn.utils.validation import check_is_fitted
 
 from bertsort_sql.api.declared_order import doubt_the_alphabet
-from bertsort_sql.api.encoder import TableEncoder, listed, stored_table
+from bertsort_sql.api.encoder import Encoder, listed, stored_table
 from bertsort_sql.api.frames import Frame, Output
 from bertsort_sql.api.lookup_request import request_for
 from bertsort_sql.api.progress_bar import progress_bar
-from bertsort_sql.encoding.fitted import (
-    Encoding,
-    OrdinalOptions,
-    ranked_columns,
-    read_encodings,
-    without_ranks,
-)
-from bertsort_sql.encoding.python.codes import UNKNOWN, Codes
+from bertsort_sql.encoding.description import Feature, levels_in
+from bertsort_sql.encoding.levels import UNKNOWN
+from bertsort_sql.encoding.ranks import OrdinalOptions, describe_ranks, ranked_columns
 from bertsort_sql.errors import DataError, SettingsError, explaining_refit
 from bertsort_sql.lookup import LookupRow, Observed, TableFit, read_rows
 from bertsort_sql.lookup.request import find_name
@@ -39,13 +33,13 @@ from bertsort_sql.tables.seed import read_table, write_seed
 from bertsort_sql.tables.seed_v2 import has_its_columns
 
 
-class BertSortEncoder(TableEncoder):
+class BertSortEncoder(Encoder):
     """Puts a code that follows the values' meaning in the place of each ordinal column.
 
     `columns` names the columns; None finds the text columns that look ordinal. The other columns
     pass through. The arguments are those of the macros `orderings` and `ordinal_encode`, and the
     sort settings. A value that has no rank gets `unknown_code` and a warning, or under
-    `handle_unknown='error'` an error. Columns with the same steps share one scale, unless
+    `handle_unknown='error'` an error. Columns with the same levels share one scale, unless
     `share_scales` is False. `overrides` may be the path of the file that the review page saves.
 
     >>> import pandas as pd
@@ -105,12 +99,8 @@ class BertSortEncoder(TableEncoder):
         self.method, self.model = method, model
         self.chat_url, self.chat_model = chat_url, chat_model
         self.max_values, self.max_value_length = max_values, max_value_length
-        self.cache_dir, self.offline, self.device, self.threads = (
-            cache_dir,
-            offline,
-            device,
-            threads,
-        )
+        self.cache_dir, self.offline = cache_dir, offline
+        self.device, self.threads = device, threads
 
     @classmethod
     @python_warnings()
@@ -122,10 +112,10 @@ class BertSortEncoder(TableEncoder):
         array([[0.5]])
         """
         encoder = cls(**parameters)._adopt(cls._checked(stored_table(table)))
-        if not encoder._codes:
+        if not (fitted := [each.column for each in encoder._features]):
             raise DataError("The lookup table has no ranks. Fit it on some values first.")
         for name in listed(encoder.columns):
-            if isinstance(name, str) and not find_name(name, encoder._codes):
+            if isinstance(name, str) and not find_name(name, fitted):
                 raise DataError(
                     f"The lookup table has no ranks for '{name}'. Fit it, or leave it out of "
                     "`columns`."
@@ -134,6 +124,12 @@ class BertSortEncoder(TableEncoder):
 
     @python_warnings()
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Order each column's values, from nothing or from `start_from`. `table_` has the ranks.
+
+        >>> encoder = BertSortEncoder().fit([["2 kg"], ["500 g"], ["10 kg"]])
+        >>> encoder.table_.sort_by("rank")["value"].to_pylist()
+        ['500 g', '2 kg', '10 kg']
+        """
         frame = self._frame_to_fit(X, is_first=True)
         start = None if self.start_from is None else self._checked(stored_table(self.start_from))
         rows, self._types, self._asked_for = self._fitted_rows(frame, start)
@@ -154,16 +150,19 @@ class BertSortEncoder(TableEncoder):
 
     @python_warnings()
     def transform(self, X: Any) -> Any:
+        """X with its codes. Another spelling finds its level, and a missing value stays missing.
+
+        >>> encoder = BertSortEncoder().fit([["XL"], ["S"], ["M"]])
+        >>> encoder.transform([["M"], ["xl "], [None]]).ravel()
+        array([ 1.,  2., nan])
+        """
         frame = self._aligned(X)
-
-        def encode(position: int, codes: Codes) -> list[int | np.ndarray]:
-            distinct = Distinct.of(frame.column(position), frame.names[position])
-            rows = codes.rows_of(distinct)
+        features = self._features_for(frame)
+        batch = self._batch(frame, features)
+        for levels, rows in batch.rows_of_values.items():
             if UNKNOWN in rows:
-                self._report_unknown(frame.names[position], distinct, rows)
-            return [*([] if self.replace else [position]), codes.table[rows, 0][distinct.places]]
-
-        return self._encoded(frame, encode)
+                self._report_unknown(levels.column, batch.distinct[levels], rows)
+        return self._with_features(frame, features, batch)
 
     def inverse_transform(self, X: Any) -> Any:
         """Each code's label. A code that is no rank, such as a special one, gives a missing value.
@@ -174,17 +173,26 @@ class BertSortEncoder(TableEncoder):
         """
         frame = self._named(X, list(self.get_feature_names_out()))
         outputs: dict[str, Output] = {name: (name, at) for at, name in enumerate(frame.names)}
-        for column, codes in self._required(frame).items():
-            name = frame.name_of(self._replacements(column, codes)[-1], "holds codes")
+        rows = self._rows(self.table_) if self.replace else []
+        for feature in self._features_for(frame):
+            name = frame.name_of(feature.column if self.replace else feature.name, "holds codes")
             if self.replace:
-                outputs[name] = name, self._labels(codes, frame.column(frame.names.index(name)))
+                codes = frame.column(frame.names.index(name))
+                outputs[name] = name, self._labels(feature, rows, codes)
             else:
                 del outputs[name]
         return frame.rebuilt(list(outputs.values()))
 
     @python_warnings()
     def to_seed(self, path: str | os.PathLike[str]) -> None:
-        """Write the lookup table as a dbt seed, and beside a new one the YAML that it needs."""
+        """Write the lookup table as a dbt seed, and beside a new one the YAML that it needs.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as seeds:
+        ...     BertSortEncoder().fit([["XL"], ["S"], ["M"]]).to_seed(f"{seeds}/ranks.csv")
+        ...     BertSortEncoder.from_table(f"{seeds}/ranks.csv").transform([["XL"]])
+        array([[2.]])
+        """
         check_is_fitted(self)
         if Path(path).suffix != ".csv":
             raise SettingsError(f"A seed's name ends in .csv, and {path} does not.")
@@ -221,7 +229,7 @@ class BertSortEncoder(TableEncoder):
         with progress_bar(), explaining_refit("To refit, call fit."):
             rows = fit.rows(observed)
         new = [row for row in rows if row not in stored]
-        _warn_of_doubts(new, "" if self.chat_url else f". {ADVICE}")
+        _warn_of_unsure(new, "" if self.chat_url else f". {ADVICE}")
         if self.enum_order is None:
             for name in {row.column_name for row in new} & {*request.enum_order} & {*observed}:
                 doubt_the_alphabet(observed[name].declared, name, settings)
@@ -246,17 +254,16 @@ class BertSortEncoder(TableEncoder):
             "Give them ranks with partial_fit."
         )
 
-    def _labels(self, codes: Codes, given: pa.Array) -> pa.Array:
-        column = codes.encoding.column
+    def _labels(self, feature: Feature, rows: list[LookupRow], given: pa.Array) -> pa.Array:
+        column, (levels,) = feature.column, levels_in([feature])
         labels = {
-            r.value: r.label or r.value
-            for r in self._rows(self.table_)
-            if r.column_name == column and r.rank is not None
+            row.value: row.label or row.value
+            for row in rows
+            if row.column_name == column and row.rank is not None
         }
-        texts = codes.encoding.levels["level_text"].to_pylist()
         by_code = {
-            code: labels[text]
-            for text, code in zip(texts, codes.table[:-2, 0], strict=True)
+            feature.code.at(at): labels[text]
+            for at, text in enumerate(levels.texts)
             if text in labels
         }
         distinct = Distinct.of(given, column)
@@ -265,30 +272,31 @@ class BertSortEncoder(TableEncoder):
             found = found.cast(getattr(self, "_types", {}).get(column, pa.string()))
         return found.take(distinct.places)
 
-    def _required(self, frame: Frame) -> dict[str, Codes]:
+    def _features_for(self, frame: Frame) -> list[Feature]:
         """A stored table may serve several tables, so its encoder takes those that X has."""
-        if hasattr(self, "n_features_in_"):
-            wanted = [
-                name for name in self._codes if name.lower() in map(str.lower, self._names_in)
-            ]
-        else:
-            wanted = [name for name in self._codes if frame.find(name)] or list(self._codes)
-        return {name: self._codes[name] for name in wanted}
+        if not hasattr(self, "n_features_in_"):
+            return [each for each in self._features if frame.find(each.column)] or self._features
+        names = {name.lower() for name in self._names_in}
+        return [each for each in self._features if each.column.lower() in names]
 
-    def _encodings(self, connection: duckdb.DuckDBPyConnection, table: str) -> list[Encoding]:
-        fitted = ranked_columns(connection, table)
+    def _describe(self, table: pa.Table) -> list[Feature]:
+        rows = self._rows(table)
+        fitted = ranked_columns(rows)
         if self.columns is not None:
             members = [c for own in (self.scales or {}).values() for c in listed(own)]
             named = {str(c).lower() for c in [*listed(self.columns), *members]}
-            fitted = [n for n in fitted if n.lower() in named] or fitted
+            fitted = [name for name in fitted if name.lower() in named] or fitted
+        columns = {name.lower(): name for name in fitted}
+        for name in self._asked_for:
+            columns.setdefault(name.lower(), name)
         special = (self.null_code, self.unknown_code, self.non_answer_code)
         options = OrdinalOptions(self.scale, *special)
-        ranked = read_encodings(connection, table, fitted, self.suffix, options) if fitted else []
-        empty = [name for name in self._asked_for if not find_name(name, fitted)]
-        return ranked + [without_ranks(name, self.suffix, options) for name in empty]
+        return describe_ranks(rows, columns.values(), self.suffix, options)
 
-    def _replacements(self, name: str, codes: Codes) -> list[str]:
-        return [name] if self.replace else [name, name + self.suffix]
+    def _in_place_of(self, name: str, features: list[Feature]) -> list[tuple[str, Feature | None]]:
+        if self.replace:
+            return [(name, features[0])]
+        return [(name, None), *super()._in_place_of(name, features)]
 
     @classmethod
     def _checked(cls, table: pa.Table) -> pa.Table:
@@ -308,7 +316,7 @@ class BertSortEncoder(TableEncoder):
         return orderings_html(type(self).__name__, summarise(self._rows(self.table_)))
 
 
-def _warn_of_doubts(rows: list[LookupRow], advice: str) -> None:
+def _warn_of_unsure(rows: list[LookupRow], advice: str) -> None:
     for column, *others in by_scale(summarise(rows)):
         name = f"'{column.name}'" + (f" and {len(others)} more of its scale" if others else "")
         for note in [] if column.is_passed_over else column.notes:

@@ -2,9 +2,10 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Self
 
 import duckdb
@@ -16,6 +17,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from bertsort_sql.api.frames import Frame, Output
+from bertsort_sql.encoding.batch import Batch
+from bertsort_sql.encoding.description import Feature, levels_in
 from bertsort_sql.encoding.fitted import Encoding
 from bertsort_sql.encoding.python.codes import Codes
 from bertsort_sql.encoding.sql.dialect import SqlDialect
@@ -28,10 +31,12 @@ from bertsort_sql.tables.seed import read_seed
 
 # 1: it took any spelling that a fit would merge, and passed a target column through.
 STATE_VERSION = 2
+_FITTED_ON = "this encoder was fitted on"
 
 
-class TableEncoder(TransformerMixin, BaseEstimator, ABC):
+class Encoder(TransformerMixin, BaseEstimator, ABC):
     table_: pa.Table
+    _features: list[Feature]  # what the table does to a row. It is not pickled.
     # The input's names at the fit. After `from_table`, those of the last input.
     _names_in: list[str]
     _was_named: bool
@@ -39,14 +44,22 @@ class TableEncoder(TransformerMixin, BaseEstimator, ABC):
     _fit_version = STATE_VERSION
 
     @abstractmethod
-    def _encodings(self, connection: duckdb.DuckDBPyConnection, table: str) -> list[Encoding]: ...
+    def _describe(self, table: pa.Table) -> list[Feature]: ...
 
+    @classmethod
     @abstractmethod
-    def _replacements(self, name: str, codes: Codes) -> list[str]:
-        """The names of the outputs that stand in the place of an encoded column."""
+    def _checked(cls, table: pa.Table) -> pa.Table:
+        """A stored table of any version, in the newest format."""
 
     @abstractmethod
     def _html(self) -> str: ...
+
+    def _in_place_of(self, name: str, features: list[Feature]) -> list[tuple[str, Feature | None]]:
+        """The outputs for an encoded column, as X spells it. None is the column itself."""
+        return [
+            (name + each.name[len(each.column) :] if each.is_of_one_column else each.name, each)
+            for each in features
+        ]
 
     def _consumed_columns(self) -> list[str]:
         """Those that are not in the output, and that later rows may lack."""
@@ -57,6 +70,13 @@ class TableEncoder(TransformerMixin, BaseEstimator, ABC):
         return []
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> np.ndarray:
+        """The names of the columns that `transform` gives.
+
+        >>> from bertsort_sql import BertSortEncoder
+        >>> encoder = BertSortEncoder(replace=False).fit([["XL"], ["S"], ["M"]])
+        >>> encoder.get_feature_names_out(["size"]).tolist()
+        ['size', 'size_ord']
+        """
         check_is_fitted(self)
         given = self._names_in if input_features is None else list(map(str, input_features))
         own = self._names_in if hasattr(self, "n_features_in_") else given
@@ -64,37 +84,40 @@ class TableEncoder(TransformerMixin, BaseEstimator, ABC):
             raise SettingsError("input_features is not equal to feature_names_in_.")
         if len(given) != len(own):
             raise SettingsError(f"input_features should have length equal to {len(own)}.")
-        names, consumed = [], self._consumed_columns()
+        names, consumed, by_column = [], self._consumed_columns(), _by_column(self._features)
         for shown, name in zip(given, own, strict=True):
-            if find_name(name, consumed):
-                continue
-            fitted = find_name(name, self._codes) if name not in self._codes else name
-            names += self._replacements(shown, self._codes[fitted]) if fitted else [shown]
+            if fitted := find_name(name, by_column):
+                names += [each for each, _ in self._in_place_of(shown, by_column[fitted])]
+            elif not find_name(name, consumed):
+                names.append(shown)
         return np.array(names, dtype=object)
 
     @python_warnings()
     def to_sql(self, relation: str = "input_rows", dialect: str = "duckdb") -> str:
-        """One query that adds the codes of `transform` to `relation`, and needs nothing else."""
+        """One query that adds the codes of `transform` to `relation`, and needs nothing else.
+
+        >>> import duckdb
+        >>> from bertsort_sql import BertSortEncoder
+        >>> encoder = BertSortEncoder().fit(pd.DataFrame({"size": ["XL", "S", "M"]}))
+        >>> shirts = duckdb.connect().execute("create table shirts as select 'M' as size")
+        >>> shirts.sql(encoder.to_sql("shirts")).fetchall()
+        [('M', 1.0)]
+        """
         check_is_fitted(self)
-        encodings = [codes.encoding for codes in self._codes.values()]
-        return encoding_query(encodings, SqlDialect(dialect), relation)
+        return encoding_query(self._features, SqlDialect(dialect), relation)
 
     def _adopt(self, table: pa.Table, frame: Frame | None = None) -> Self:
         """Become fitted, in one step. `frame` is the input of a first fit."""
-        version = self._fit_version if frame is None else STATE_VERSION
-        with duckdb.connect() as connection:
-            connection.register("fitted", table)
-            encodings = self._encodings(connection, "fitted")
-        codes = {each.column: Codes(each, takes_any_spelling=version == 1) for each in encodings}
-        self.table_, self._codes, self._fit_version = table, codes, version
+        self.table_, self._features = table, self._describe(table)
         if frame is not None:
+            self._fit_version = STATE_VERSION
             self.n_features_in_ = len(frame.names)
             self._names_in, self._was_named = frame.names, frame.is_named
             self.__dict__.pop("feature_names_in_", None)
             if all(isinstance(label, str) for label in frame.labels):
                 self.feature_names_in_ = np.array(frame.names, dtype=object)
         elif not hasattr(self, "_names_in"):
-            self._names_in, self._was_named = list(codes), True
+            self._names_in, self._was_named = list(_by_column(self._features)), True
         return self
 
     def _frame_to_fit(self, table: Any, is_first: bool) -> Frame:
@@ -138,31 +161,35 @@ class TableEncoder(TransformerMixin, BaseEstimator, ABC):
             frame.rename(expected if len(frame.names) == len(expected) else rest)
         return frame
 
-    def _encoded(
-        self, frame: Frame, encode: Callable[[int, Codes], Sequence[int | np.ndarray]]
-    ) -> Any:
-        """`encode` gives the values of `_replacements` for the column at a position."""
-        fitted = {
-            frame.position(name, "this encoder was fitted on"): codes
-            for name, codes in self._required(frame).items()
+    def _batch(
+        self, frame: Frame, features: list[Feature], folds: np.ndarray | None = None
+    ) -> Batch:
+        columns = {
+            levels: frame.column(frame.position(levels.column, _FITTED_ON))
+            for levels in levels_in(features)
+        }
+        return Batch(columns, folds, takes_any_spelling=self._fit_version == 1)
+
+    def _with_features(self, frame: Frame, features: list[Feature], batch: Batch) -> Any:
+        """The same kind of frame, with the features in the place of their columns."""
+        by_position = {
+            frame.position(column, _FITTED_ON): own for column, own in _by_column(features).items()
         }
         outputs: list[Output] = []
         consumed = self._consumed_columns()
         for position in self._order(frame):
             name = frame.names[position]
-            if codes := fitted.get(position):
-                outputs += zip(
-                    self._replacements(name, codes), encode(position, codes), strict=True
-                )
+            if position in by_position:
+                outputs += [
+                    (shown, batch.values(feature.formula) if feature else position)
+                    for shown, feature in self._in_place_of(name, by_position[position])
+                ]
             elif not find_name(name, consumed):
                 outputs.append((name, position))
         ((name, count),) = Counter(name for name, _ in outputs).most_common(1)
         if count > 1:
             raise SettingsError(f"X already has a column '{name}'. Pass another suffix.")
         return frame.rebuilt(outputs)
-
-    def _required(self, frame: Frame) -> dict[str, Codes]:
-        return self._codes
 
     def _order(self, frame: Frame) -> Sequence[int]:
         """Columns come out in the order of the fit, since the next step may go by position."""
@@ -179,8 +206,8 @@ class TableEncoder(TransformerMixin, BaseEstimator, ABC):
 
     def __getstate__(self) -> dict[str, Any]:
         """The table goes as Parquet, so a later release reads it as it would a stored one."""
-        state = {name: value for name, value in super().__getstate__().items() if name != "_codes"}
-        state["_state_version"] = STATE_VERSION
+        state = super().__getstate__() | {"_state_version": STATE_VERSION}
+        state.pop("_features", None)
         if "table_" in state:
             file = pa.BufferOutputStream()
             pq.write_table(state["table_"], file, compression="zstd", use_dictionary=False)
@@ -199,11 +226,6 @@ class TableEncoder(TransformerMixin, BaseEstimator, ABC):
         if "table_" in state:
             self._adopt(self._checked(pq.read_table(pa.BufferReader(state["table_"]))))
 
-    @classmethod
-    @abstractmethod
-    def _checked(cls, table: pa.Table) -> pa.Table:
-        """A stored table of any version, in the newest format."""
-
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         if not hasattr(self, "table_"):
             return super()._repr_mimebundle_(**options)
@@ -211,6 +233,35 @@ class TableEncoder(TransformerMixin, BaseEstimator, ABC):
 
     def _repr_html_(self) -> str:
         return self._html() if hasattr(self, "table_") else super()._repr_html_()
+
+
+class TableEncoder(Encoder):
+    """Goes with `encoding/fitted.py`."""
+
+    @abstractmethod
+    def _encodings(self, connection: duckdb.DuckDBPyConnection, table: str) -> list[Encoding]: ...
+
+    def _describe(self, table: pa.Table) -> list[Feature]:
+        with duckdb.connect() as connection:
+            encodings = self._encodings(connection.register("fitted", table), "fitted")
+        self._codes = {each.column: Codes(each) for each in encodings}
+        return [feature for each in encodings for feature in each.features]
+
+    def _encoded(self, frame: Frame, encode: Callable[[int, Codes], Sequence[np.ndarray]]) -> Any:
+        found = [values for codes in self._codes.values() for values in encode(0, codes)]
+        by_formula = dict(zip((id(each.formula) for each in self._features), found, strict=True))
+        batch: Any = SimpleNamespace(values=lambda formula: by_formula[id(formula)])
+        return self._with_features(frame, self._features, batch)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: each for name, each in super().__getstate__().items() if name != "_codes"}
+
+
+def _by_column(features: list[Feature]) -> dict[str, list[Feature]]:
+    found = defaultdict(list)
+    for feature in features:
+        found[feature.column].append(feature)
+    return found
 
 
 def stored_table(table: Any) -> pa.Table:

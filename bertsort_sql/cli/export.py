@@ -45,14 +45,14 @@ def export(
     """Write a fitted encoding as one standalone query, in any SQL dialect."""
     # These are slow to import.
     from bertsort_sql.cli.export_files import as_dbt_reference, read_fit, write_cases, write_export
-    from bertsort_sql.encoding.fitted import OrdinalOptions
+    from bertsort_sql.encoding.ranks import OrdinalOptions
     from bertsort_sql.encoding.sql.dialect import SqlDialect
 
     sql_dialect = SqlDialect(dialect)
     ordinal = OrdinalOptions(scale, null_code, unknown_code, non_answer_code)
-    encodings = read_fit(file, table, columns or [], suffix, ordinal, features)
+    described = read_fit(file, table, columns or [], suffix, ordinal, features)
     if form is ExportFormat.case:
-        write_cases(encodings, sql_dialect, file, output, max_inline)
+        write_cases(described, sql_dialect, file, output, max_inline)
         return
     rows = as_dbt_reference(rows) if form is ExportFormat.model else rows
-    write_export(encodings, sql_dialect, rows, file, output, max_inline, levels_table)
+    write_export(described, sql_dialect, rows, file, output, max_inline, levels_table)

@@ -1,41 +1,20 @@
 """The work of `bertsort-sql export`: finds the fitted table, and writes its query and levels."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-import duckdb
-
-from bertsort_sql.encoding.fitted import Encoding, OrdinalOptions
+from bertsort_sql.encoding.description import Feature
+from bertsort_sql.encoding.fitted_table import FittedTable, describe, fitted_table
+from bertsort_sql.encoding.ranks import OrdinalOptions
 from bertsort_sql.encoding.sql.case import case_expressions
-from bertsort_sql.encoding.sql.dialect import JINJA, SqlDialect
-from bertsort_sql.encoding.sql.features import read_features
-from bertsort_sql.encoding.sql.query import (
-    count_codes,
-    encoding_query,
-    parquet_in_place,
-    write_levels,
-)
+from bertsort_sql.encoding.sql.dialect import JINJA, SqlDialect, finite
+from bertsort_sql.encoding.sql.joined import count_codes, write_levels
+from bertsort_sql.encoding.sql.query import encoding_query, parquet_in_place
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.files.readers.database import find_table, list_tables, reading
 from bertsort_sql.support.files import exact_glob, replacing
 from bertsort_sql.support.progress import warn
-from bertsort_sql.support.sql_text import literal
-from bertsort_sql.tables.lookup import as_arrow
 from bertsort_sql.tables.seed import read_seed
-
-
-@contextmanager
-def _speaking_of_flags() -> Iterator[None]:
-    """The library names an option as the macro's argument is named."""
-    try:
-        yield
-    except SettingsError as error:
-        option = r"\b(scale|null_code|unknown_code|non_answer_code)(?=[=,:])"
-        raise SettingsError(
-            re.sub(option, lambda found: f"--{found[1].replace('_', '-')}", str(error))
-        ) from None
 
 
 def read_fit(
@@ -45,27 +24,33 @@ def read_fit(
     suffix: str | None,
     ordinal: OrdinalOptions,
     features: str,
-) -> list[Encoding]:
+) -> list[Feature]:
+    for code in ordinal.special_codes().values():
+        finite(code)
+    fitted = _stored_table(path, table)
+    try:
+        return describe(fitted, columns, suffix, features, ordinal)
+    except SettingsError as error:  # which names an option as the macro's argument is named
+        option = rf"\b({'|'.join(OrdinalOptions._fields)})(?=[=,:])"
+        raise SettingsError(
+            re.sub(option, lambda found: f"--{found[1].replace('_', '-')}", str(error))
+        ) from None
+
+
+def _stored_table(path: Path, table: str | None) -> FittedTable:
     if not path.exists():
         raise DataError(f"{path} does not exist. Give a DuckDB database, a seed or a Parquet file.")
-    is_database = not path.is_dir() and path.suffix.lower() not in (".csv", ".parquet")
-    if table is not None and not is_database:
+    if not path.is_dir() and path.suffix.lower() not in (".csv", ".parquet"):
+        with reading(path) as connection:
+            found = find_table(list_tables(connection), table, path)
+            return fitted_table(connection.sql(f"from {found.sql}"))
+    if table is not None:
         raise SettingsError(f"{path} is not a DuckDB database, so leave out the table '{table}'.")
-    with reading(path, is_database) as connection, _speaking_of_flags():
-        if is_database:
-            fitted = find_table(list_tables(connection), table, path).sql
-        else:
-            fitted = _file_as_table(connection, path)
-        return read_features(connection, fitted, columns, suffix, features, ordinal=ordinal)
-
-
-def _file_as_table(connection: duckdb.DuckDBPyConnection, path: Path) -> str:
-    if path.is_dir():  # as Spark writes a table
-        return f"read_parquet({literal(exact_glob(path) + '/*.parquet')})"
-    if path.suffix.lower() == ".parquet":
-        return f"read_parquet({literal(exact_glob(path))})"
-    connection.register("seed", as_arrow(read_seed(path)))
-    return "seed"
+    if not path.is_dir() and path.suffix.lower() == ".csv":
+        return read_seed(path)
+    files = exact_glob(path) + ("/*.parquet" if path.is_dir() else "")  # as Spark writes a table
+    with reading(path, is_database=False) as connection:
+        return fitted_table(connection.read_parquet(files))
 
 
 def as_dbt_reference(name: str) -> str:
@@ -79,19 +64,19 @@ def as_dbt_reference(name: str) -> str:
 
 
 def write_cases(
-    encodings: list[Encoding], dialect: SqlDialect, source: Path, output: Path | None, most: int
+    features: list[Feature], dialect: SqlDialect, source: Path, output: Path | None, most: int
 ) -> None:
     _check_output(output, source)
-    if (n_codes := count_codes(encodings)) > most:
+    if (n_codes := count_codes(features)) > most:
         raise SettingsError(
             f"A CASE would list {n_codes:,} codes. Export a query instead, choose one --column, "
             "or raise --max-inline."
         )
-    _write(case_expressions(encodings, dialect), output)
+    _write(case_expressions(features, dialect), output)
 
 
 def write_export(
-    encodings: list[Encoding],
+    features: list[Feature],
     dialect: SqlDialect,
     rows: str,
     source: Path,
@@ -101,10 +86,11 @@ def write_export(
 ) -> None:
     """To `output` or standard output. Levels that are not inline go in a file beside it."""
     _check_output(output, source)
-    n_codes = count_codes(encodings)
+    n_codes = count_codes(features)
     limit = f"Up to --max-inline ({max_inline:,}) can be inline, without --levels-table."
     if n_codes <= max_inline and levels_table is None:
-        if dialect.takes(query := encoding_query(encodings, dialect, rows)):
+        query = encoding_query(features, dialect, rows)
+        if len(query.encode()) <= dialect.facts.query_bytes:
             return _write(query, output)
         limit = f"Inline, they would make it too long for {dialect.name}."
         warn(limit)
@@ -116,8 +102,8 @@ def write_export(
     if parquet.resolve() == source.resolve():
         raise SettingsError(f"The levels would overwrite {source}. Choose another --output.")
     levels = dialect.table(levels_table) if levels_table else parquet_in_place(parquet, dialect)
-    query = encoding_query(encodings, dialect, rows, levels)
-    write_levels(encodings, parquet)
+    query = encoding_query(features, dialect, rows, levels)
+    write_levels(features, parquet)
     use = f"load it into the table {levels_table}" if levels_table else "the query reads it"
     warn(f"wrote {n_codes:,} codes to {parquet}; {use}")
     return _write(query, output)

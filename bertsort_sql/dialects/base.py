@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from bertsort_sql.dialects.dialect import Dialect
 from bertsort_sql.dictionary.time import clock
 from bertsort_sql.lookup.same_value import ROUNDED_IDS
 from bertsort_sql.support.sql_text import literal
@@ -24,12 +25,16 @@ ROW_JOINER = " || '|' || "
 EXACT_NUMBER = "^(-?(?:(?:0|[1-9][0-9]{0,14})(?:[.][0-9]+)?|[.][0-9]+)(?:e[+-][0-9]{1,2})?)$"
 
 
-class Engine(ABC):
-    name: ClassVar[str]  # as dbt's adapter and sqlglot's dialect are called
+class Engine(Dialect, ABC):
     inherits: ClassVar[str] = "default"  # the adapter whose macros dbt tries next
     # By DuckDB's name, where this engine's differs. 'DECIMAL' stands for every precision.
     types: ClassVar[Mapping[str, str]] = {}
     other_types: ClassVar[str] = "{}"
+    may_respell_booleans = False
+
+    @property
+    def asks_for_types(self) -> bool:
+        return True
 
     def sql_type(self, name: str) -> str:
         return self.types.get(name.partition("(")[0], self.other_types.format(name))
@@ -51,8 +56,8 @@ class Engine(ABC):
         text, is_rounded = self.id_text(column, kind), self.is_rounded(column, kind)
         if is_rounded == "false":
             return text
-        is_sure = self.refusing(is_rounded, self.literal(f"bertsort_sql: '{name}' {ROUNDED_IDS}"))
-        return f"case when {is_sure} then {text} end"
+        is_exact = self.refusing(is_rounded, self.literal(f"bertsort_sql: '{name}' {ROUNDED_IDS}"))
+        return f"case when {is_exact} then {text} end"
 
     # Every engine states these. `TypedEngine` gives all but the last.
 

@@ -1,5 +1,6 @@
 """BigQuery. It stores a NULL list as an empty one."""
 
+import re
 from functools import cache
 from itertools import groupby
 from unicodedata import ucd_3_2_0
@@ -23,6 +24,8 @@ def refused_in_names() -> str:
 
 class BigQuery(TypedEngine):
     name = "bigquery"
+    name_bytes = 300
+    query_bytes = 1_000_000
     types = {  # noqa: RUF012
         "BLOB": "bytes",
         "DOUBLE[]": "array<float64>",
@@ -41,6 +44,9 @@ class BigQuery(TypedEngine):
         "timestamp": "typeof({}) = 'DATETIME'",
         "zoned": "typeof({}) = 'TIMESTAMP'",
     }
+
+    def allowed_name(self, name: str) -> str:
+        return re.sub(refused_in_names(), "_", name)
 
     def md5_number(self, text: str, digits: int) -> str:
         return f"cast('0x' || substr(to_hex(md5(coalesce({text}, ''))), 1, {digits}) as int64)"

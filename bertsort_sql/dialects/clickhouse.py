@@ -1,5 +1,8 @@
 """ClickHouse. Its types hold no NULL unless they say so, and a list is never NULL."""
 
+import re
+
+from bertsort_sql.dialects.dialect import Rows
 from bertsort_sql.dialects.typed import TypedEngine
 from bertsort_sql.support.sql_types import Kind
 
@@ -13,6 +16,8 @@ _TYPE_STARTS = "match(toTypeName({}), '^(LowCardinality[(])?(Nullable[(])?"
 
 class ClickHouse(TypedEngine):
     name = "clickhouse"
+    query_bytes = 262_000
+    nullable_function = "toNullable"
     other_types = "Nullable({})"
     types = {  # noqa: RUF012
         "DOUBLE[]": "Array(Float64)",
@@ -32,6 +37,14 @@ class ClickHouse(TypedEngine):
         "timestamp": f"{_TYPE_STARTS}DateTime')",
     }
     single_test = f"{_TYPE_STARTS}Float32')"
+
+    def packed_rows(self, rows: Rows, are_texts: dict[str, bool]) -> str:
+        columns = ", ".join(
+            f"CAST(level.{place} AS Nullable({'String' if is_text else 'Float64'})) AS {name}"
+            for place, (name, is_text) in enumerate(are_texts.items(), 1)
+        )
+        tuples = ",".join(f"({','.join(map(_cell, row))})" for row in rows)
+        return f"SELECT {columns} FROM (SELECT arrayJoin([{tuples}]) AS level)"
 
     def whole_query(self, sql: str) -> str:
         # In brackets, so that a model's own settings can follow.
@@ -118,3 +131,10 @@ class ClickHouse(TypedEngine):
 
     def _utc_text(self, column: str) -> str:
         return f"toString({column}, 'UTC')"
+
+
+def _cell(content: str | float | None) -> str:
+    if not isinstance(content, str):
+        return "NULL" if content is None else repr(content)
+    escaped = re.sub(r"[\x00-\x1f\\'{]", lambda found: f"\\x{ord(found[0]):02x}", content)
+    return f"'{escaped}'"

@@ -9,6 +9,9 @@ _TYPE = "json_type(json_extract(json_array({}), '$[0]'))"
 
 class MySql(TypedEngine):
     name = "mysql"
+    most_joins = 60
+    may_respell_booleans = True
+    values_need_row = True
     types = {"VARCHAR": "char character set utf8mb4", "HUGEINT": "decimal(38, 0)"}  # noqa: RUF012
     kind_tests = {  # noqa: RUF012
         "integer": f"{_TYPE} like '%INTEGER'",
@@ -19,6 +22,10 @@ class MySql(TypedEngine):
 
     def md5_number(self, text: str, digits: int) -> str:
         return f"cast(conv(substr(md5(coalesce({text}, '')), 1, {digits}), 16, 10) as signed)"
+
+    def refusing(self, condition: str, message: str) -> str:
+        # Nothing in a query can fail here, so the condition only makes it false.
+        return f"NOT COALESCE({condition}, FALSE)"
 
     def number_in(self, text: str) -> str:
         return f"cast(regexp_substr({text}, '{EXACT_NUMBER}') as double)"

@@ -14,6 +14,7 @@ _PLAIN_KINDS = ("text", "integer", "boolean")
 
 class Postgres(Engine):
     name = "postgres"
+    name_bytes = 63
     types = {  # noqa: RUF012
         "DOUBLE": "double precision",
         "DOUBLE[]": "double precision[]",

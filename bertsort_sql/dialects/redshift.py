@@ -6,6 +6,10 @@ from bertsort_sql.dialects.typed import TypedEngine
 class Redshift(TypedEngine):
     name = "redshift"
     inherits = "postgres"
+    name_bytes = 127
+    casts_booleans_to_text = False
+    reads_exponents_as_decimals = True
+    inline_text_type = "varchar(65535)"
     types = {  # noqa: RUF012
         "DOUBLE": "double precision",
         "FLOAT": "real",

@@ -7,6 +7,8 @@ from bertsort_sql.support.sql_types import Kind
 
 class Snowflake(TypedEngine):
     name = "snowflake"
+    name_bytes = 255
+    reads_exponents_as_decimals = True
     types = {  # noqa: RUF012
         "BLOB": "binary",
         "UUID": "varchar",

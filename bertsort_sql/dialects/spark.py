@@ -20,6 +20,7 @@ def _exact_text(expression: str) -> str:
 
 class Spark(Engine):
     name = "spark"
+    variables = r"\$\{\S+\}"
     types = {  # noqa: RUF012
         "BLOB": "binary",
         "DOUBLE[]": "array<double>",
@@ -137,3 +138,4 @@ class Spark(Engine):
 class Databricks(Spark):
     name = "databricks"
     inherits = "spark"
+    variables = r"\$(\{\S+\}|\w+)"

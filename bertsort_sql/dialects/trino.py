@@ -1,11 +1,16 @@
 """Trino."""
 
+import json
+import re
+
+from bertsort_sql.dialects.dialect import Rows
 from bertsort_sql.dialects.typed import TypedEngine
 from bertsort_sql.support.sql_types import Kind
 
 
 class Trino(TypedEngine):
     name = "trino"
+    query_bytes = 1_000_000
     types = {  # noqa: RUF012
         "FLOAT": "real",
         "BLOB": "varbinary",
@@ -24,6 +29,14 @@ class Trino(TypedEngine):
         "zoned": "typeof({}) like 'timestamp%zone'",
     }
     single_test = "typeof({}) = 'real'"
+
+    def packed_rows(self, rows: Rows, are_texts: dict[str, bool]) -> str:
+        packed = json.dumps(rows, separators=(",", ":"), ensure_ascii=False)
+        escaped = re.sub("['{]", lambda found: f"\\u{ord(found[0]):04x}", packed)
+        fields = ", ".join(
+            f"{name} {'varchar' if is_text else 'double'}" for name, is_text in are_texts.items()
+        )
+        return f"SELECT * FROM UNNEST(CAST(json_parse('{escaped}') AS array(row({fields}))))"
 
     def md5_number(self, text: str, digits: int) -> str:
         return f"from_base(substr(to_hex(md5(to_utf8(coalesce({text}, '')))), 1, {digits}), 16)"

@@ -22,6 +22,10 @@ class TypedEngine(Engine):
     kind_tests: ClassVar[Mapping[Kind, str]] = {}
     single_test: ClassVar[str | None] = None  # likewise, for a float of 32 bits
 
+    @property
+    def asks_for_types(self) -> bool:
+        return bool(self.kind_tests)
+
     def value_text(self, expression: str, kind: Kind | None = None) -> str:
         return self._exact(self._by_kind(self._value_text, expression, kind))
 

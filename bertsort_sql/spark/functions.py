@@ -55,8 +55,7 @@ def _for_a_group(settings: str) -> Callable[..., list[str] | None]:
         if len(answers) > 1:
             raise SettingsError(
                 "bert_sort_agg was given several methods or models, or several hints, in one "
-                "group. "
-                "Pass constants, or columns that the query groups by."
+                "group. Pass constants, or columns that the query groups by."
             )
         return answers[0].as_py() if len(answers) else None
 

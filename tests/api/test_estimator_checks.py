@@ -38,12 +38,16 @@ def test_estimator_checks(estimator, check):
         "check_get_feature_names_out_error",
         "check_set_output_transform",
         "check_set_output_transform_pandas",
-        "check_global_output_transform_pandas",
         "check_set_output_transform_polars",
     ],
 )
 def test_the_checks_of_names_and_output(estimator, check):
     getattr(estimator_checks, check)(type(estimator).__name__, estimator)
+
+
+def test_the_kind_of_output_may_be_set_for_the_whole_program():
+    """Both encoders have this from one class, and the other's fits take far longer."""
+    estimator_checks.check_global_output_transform_pandas("BertSortEncoder", BertSortEncoder())
 
 
 def test_a_pipeline_is_searched_with_groups_for_the_folds():

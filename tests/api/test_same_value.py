@@ -18,7 +18,8 @@ from hypothesis import strategies as st
 from bertsort_sql import BertSortEncoder, BertsortError, DictionaryEncoder, score_dictionary
 from bertsort_sql.encoding.sql.case import case_expressions
 from bertsort_sql.encoding.sql.dialect import SqlDialect
-from bertsort_sql.encoding.sql.query import encoding_query, levels_table
+from bertsort_sql.encoding.sql.joined import levels_table
+from bertsort_sql.encoding.sql.query import encoding_query
 from bertsort_sql.sources.embedded_duckdb import connect
 from tests.api.shop import SPELLINGS
 
@@ -134,15 +135,15 @@ def as_duckdb_reads(frame):
 
 def in_sql(encoder, rows, name):
     """What `to_sql`, a query that joins a levels file, and a bare CASE each give."""
-    encodings, dialect = [codes.encoding for codes in encoder._codes.values()], SqlDialect("duckdb")
+    features, dialect = encoder._features, SqlDialect("duckdb")
     queries = [
         encoder.to_sql("given"),
-        encoding_query(encodings, dialect, "given", dialect.table("levels")),
-        f"select n, {case_expressions(encodings, dialect)} as {name} from given",
+        encoding_query(features, dialect, "given", dialect.table("levels")),
+        f"select n, {case_expressions(features, dialect)} as {name} from given",
     ]
     with connect() as connection:
         connection.register("given", rows.append_column("n", pa.array(range(len(rows)))))
-        connection.register("levels", levels_table(encodings))
+        connection.register("levels", levels_table(features))
         return [
             [code for (code,) in connection.sql(f"select {name} from ({q}) order by n").fetchall()]
             for q in queries
@@ -156,7 +157,7 @@ def test_a_value_has_one_code_in_every_form(family, seed):
     low, high, *unseen = rng.sample(values, min(3, len(values)))
     fitted = rng.choice(forms)([low, high] * 50)
     weights = DictionaryEncoder(["x"], shrinkage=0).fit(fitted, np.tile([1, 5], 50))
-    texts = weights._codes["x"].encoding.texts.to_pylist()
+    texts = weights._features[0].code.table.texts
     ranks = BertSortEncoder("x", overrides={"x": texts}, replace=False, unknown_code=-9).fit(fitted)
     of_low, of_high = column(ranks.transform(fitted), "x_ord")[:2]
     assert {of_low, of_high} == {0, 1}
@@ -214,12 +215,7 @@ def test_ids_that_a_fit_told_apart_stay_apart():
 
 def test_values_of_several_types_in_one_column():
     flags = pd.DataFrame({"x": pd.Series([True, 1, 0.0, False], dtype=object)})
-    assert weights_for([False, True]).transform(flags).round()["x_weight"].tolist() == [
-        2,
-        2,
-        -2,
-        -2,
-    ]
+    assert weights_for([False, True]).transform(flags).round()["x_weight"].eq([2, 2, -2, -2]).all()
     days = [date(2024, 1, 1), date(2024, 1, 2)]
     mixed = pd.DataFrame({"x": [days[0], datetime(2024, 1, 2), datetime(2024, 1, 2, 9)]})
     assert weights_for(days).transform(mixed).round()["x_weight"].tolist() == [-2, 2, 0]
@@ -231,12 +227,23 @@ def test_scoring_finds_an_id_in_another_type():
     assert scored.project("round(prediction)").fetchall() == [(5,), (1,)]
 
 
+@pytest.mark.parametrize("kind", ["uhugeint", "varchar"])
+def test_scoring_keeps_every_digit_of_an_id(kind):
+    low, high = str(2**127), str(2**127 + 1)
+    session, weights = duckdb.connect(), weights_for([low, high]).table_
+    rows = session.sql(f"select unnest(['{high}', '{low}'])::{kind} as x")
+    scored = score_dictionary(session, rows, weights)
+    assert scored.project("round(prediction)").fetchall() == [(5,), (1,)]
+
+
 @pytest.mark.parametrize(("first", "kind"), [(10**17, pa.float64()), (2**25, pa.float32())])
 def test_a_rounded_id_is_refused(first, kind):
     encoder = weights_for([first, first + 1])
     rounded = pa.table({"x": pa.array([float(first + 1), None], kind)})
     with pytest.raises(BertsortError, match="'x' holds floats too large"):
         encoder.transform(rounded)
+    with pytest.raises(BertsortError, match="'x' holds floats too large"):
+        score_dictionary(duckdb.connect(), rounded, encoder.table_)
     with pytest.raises(duckdb.Error, match="'x' holds floats too large"):
         in_sql(encoder, rounded, "x_weight")
     # Among short IDs it has no neighbour.

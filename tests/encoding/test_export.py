@@ -1,6 +1,5 @@
 """`bertsort-sql export`. DuckDB runs its query here, and tests/warehouses runs others."""
 
-import dataclasses
 import re
 import sqlite3
 from contextlib import closing
@@ -8,6 +7,7 @@ from typing import get_args
 
 import duckdb
 import jinja2
+import numpy as np
 import pyarrow as pa
 import pytest
 import sqlglot
@@ -16,9 +16,11 @@ from hypothesis import strategies as st
 from sqlglot import exp
 
 from bertsort_sql.dialects import ENGINES
-from bertsort_sql.encoding.fitted import Encoding
+from bertsort_sql.encoding.description import Code, Feature
+from bertsort_sql.encoding.levels import Levels
 from bertsort_sql.encoding.sql.dialect import DIALECTS, SqlDialect
-from bertsort_sql.encoding.sql.query import encoding_query, levels_table
+from bertsort_sql.encoding.sql.joined import levels_table
+from bertsort_sql.encoding.sql.query import encoding_query
 from bertsort_sql.errors import DataError
 from bertsort_sql.support.sql_types import Kind
 from tests.cli.command_line import refusal, run
@@ -29,8 +31,8 @@ CODES = st.floats(allow_nan=False, allow_infinity=False)
 
 
 def encoding(codes, column="size"):
-    levels = pa.table({"level_text": list(codes), "code_1": list(codes.values())})
-    return Encoding(column, ["code"], levels, [-1.0], [-2.0], is_id=False)
+    levels = Levels(column, list(codes), list(codes.values()))
+    return Feature.of("code", Code(levels, np.array([*codes.values(), -1, -2], float)))
 
 
 @given(st.dictionaries(TEXTS, CODES, min_size=1), st.sampled_from(["a\nb", 'a  "b"', "select"]))
@@ -82,7 +84,7 @@ def test_where_a_query_cannot_ask_for_a_type_the_levels_suggest_it(levels, cells
 
 def test_what_the_vendors_ask_for():
     def exported(dialect, output="code"):
-        named = dataclasses.replace(encoding({"日本": 0.0, "1": 1.0}), outputs=[output])
+        named = encoding({"日本": 0.0, "1": 1.0})._replace(name=output)
         return encoding_query([named], SqlDialect(dialect), "input_rows")
 
     for phrase in ("N'日本'", "NVARCHAR(MAX)", "COLLATE Latin1_General_100_BIN2 + N'|'"):

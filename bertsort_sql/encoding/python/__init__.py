@@ -1,1 +1,1 @@
-"""An encoding applied in memory."""
+"""Goes with `encoding/fitted.py`."""

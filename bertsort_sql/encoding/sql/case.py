@@ -1,41 +1,42 @@
-"""An encoding as bare CASE expressions, for a BI tool's calculated field."""
+"""Features as bare CASE expressions, for a BI tool's calculated field."""
 
 from sqlglot import exp
 
-from bertsort_sql.encoding.fitted import Encoding
+from bertsort_sql.encoding.description import Code, Feature
+from bertsort_sql.encoding.levels import MISSING, UNKNOWN, Levels
 from bertsort_sql.encoding.sql.dialect import SqlDialect, number, text
 from bertsort_sql.encoding.sql.matching import ways_to_a_level
 from bertsort_sql.errors import SettingsError
 
 
-def case_expressions(encodings: list[Encoding], dialect: SqlDialect) -> str:
+def case_expressions(features: list[Feature], dialect: SqlDialect) -> str:
     """One expression alone, or several as the named items of a select."""
-    if any(encoding.joint and encoding.joint.outputs for encoding in encodings):
+    if not all(feature.is_of_one_column for feature in features):
         raise SettingsError(
             "Sums and crosses take more than one column, which a bare CASE cannot. Export a query, "
             "or one column at a time."
         )
-    cases = named_cases(encodings, dialect)
+    cases = named_cases(features, dialect)
     items = [cases[0].this] if len(cases) == 1 else cases
     return ",\n".join(map(dialect.write, items)) + "\n"
 
 
-def named_cases(encodings: list[Encoding], dialect: SqlDialect) -> list[exp.Alias]:
+def named_cases(features: list[Feature], dialect: SqlDialect) -> list[exp.Alias]:
     return [
-        exp.Alias(this=_case(encoding, output, dialect), alias=dialect.identifier(name))
-        for encoding in encodings
-        for output, name in enumerate(encoding.outputs)
+        exp.Alias(this=_case(feature.code, dialect), alias=dialect.identifier(feature.name))
+        for feature in features
     ]
 
 
-def _case(encoding: Encoding, output: int, dialect: SqlDialect) -> exp.Expr:
-    column = exp.column(dialect.identifier(encoding.column))
-    of_null, of_unknown = encoding.null_codes[output], encoding.unknown_codes[output]
+def _case(code: Code, dialect: SqlDialect) -> exp.Expr:
+    assert isinstance(code.table, Levels)
+    column = exp.column(dialect.identifier(code.table.column))
+    of_null, of_unknown = code.at(MISSING), code.at(UNKNOWN)
     case: exp.Expr = exp.cast(number(of_unknown), "double")  # which types every branch
-    for way in reversed(ways_to_a_level(column, encoding, dialect)):
+    for way in reversed(ways_to_a_level(column, code.table, [code], dialect)):
         levels = [
-            exp.If(this=way.stored(text(row["level_text"])), true=number(row[f"code_{output + 1}"]))
-            for row in way.levels.to_pylist()
+            exp.If(this=way.stored(text(row["level_text"])), true=number(row["code_1"]))
+            for row in way.table.rows.to_pylist()
         ]
         case = exp.Case(this=way.wanted, ifs=levels, default=case)
     if of_null == of_unknown:

@@ -5,31 +5,23 @@ import math
 import re
 from functools import reduce
 
-from sqlglot import exp
-from sqlglot.dialects import Dialect, Dialects
+from sqlglot import dialects, exp
 from sqlglot.errors import ErrorLevel, SqlglotError
 from sqlglot.generator import Generator
 
-from bertsort_sql.dialects import ENGINES
-from bertsort_sql.dialects.bigquery import refused_in_names
-from bertsort_sql.dialects.mysql import MySql
+from bertsort_sql.dialects import KNOWN_DIALECTS, Dialect, Engine
+from bertsort_sql.dialects.export_only import SqlServer
 from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 
 # sqlglot also knows query languages that are not SQL.
 _NOT_SQL = {"", "dax", "prql", "tableau", "solr"}
-DIALECTS = sorted({dialect.value for dialect in Dialects} - _NOT_SQL)
+DIALECTS = sorted({dialect.value for dialect in dialects.Dialects} - _NOT_SQL)
 
 # Spark replaces ${x} before it parses, a Databricks notebook drops $x, and Jinja acts on {{ if the
 # query is put in a dbt model. Editors and git rewrite line breaks. So a text is cut at these, and
 # joined again in SQL.
 _CUTS = re.compile(r"(?<=\$)(?=[\w{])|(?<=\{)(?=[{%#])|([\r\n])")
 JINJA = re.compile(r"\{[{%#]")
-_VARIABLES = dict.fromkeys(["spark", "spark2", "hive"], r"\$\{\S+\}") | {
-    "databricks": r"\$(\{\S+\}|\w+)"
-}
-_NAME_BYTES = {"bigquery": 300, "postgres": 63, "redshift": 127, "snowflake": 255}
-_EXACT_COLLATIONS = {"tsql": "Latin1_General_100_BIN2", "fabric": "Latin1_General_100_BIN2_UTF8"}
-_QUERY_BYTES = {"bigquery": 1_000_000, "clickhouse": 262_000, "trino": 1_000_000}
 
 
 class SqlDialect:
@@ -38,17 +30,14 @@ class SqlDialect:
         if self.name not in DIALECTS:
             fix = did_you_mean(self.name, DIALECTS) or f" Use one of: {', '.join(DIALECTS)}."
             raise SettingsError(f"'{name}' is not a dialect.{fix}")
-        self.engine = (ENGINES | {"mysql": MySql()}).get(self.name)
-        self.is_sql_server = self.name in ("tsql", "fabric")
-        self.exact_collation = _EXACT_COLLATIONS.get(self.name)
-        self.reads_exponents_as_decimals = self.name in ("redshift", "snowflake")
-        self.casts_booleans_to_text = self.name != "redshift"
-        self.may_respell_booleans = self.name == "mysql" or not self.engine  # as 1, t or TRUE
-        self._dialect = Dialect.get_or_raise(self.name)
+        self.facts = KNOWN_DIALECTS.get(self.name, Dialect())
+        self.engine = self.facts if isinstance(self.facts, Engine) else None
+        self.is_sql_server = isinstance(self.facts, SqlServer)
+        self._dialect = dialects.Dialect.get_or_raise(self.name)
 
     def identifier(self, name: str) -> exp.Identifier:
         """Quoted. A plain lower-case name is in capitals where the dialect stores it so."""
-        if self.name in _VARIABLES and (variable := re.search(_VARIABLES[self.name], name)):
+        if self.facts.variables and (variable := re.search(self.facts.variables, name)):
             raise DataError(
                 f"{self.name} cannot name a column '{name}', since it takes {variable[0]} for a "
                 "variable. Rename the column or the class upstream, and fit again."
@@ -56,9 +45,9 @@ class SqlDialect:
         if re.fullmatch(r"[a-z_][a-z0-9_]*", name):
             name = self._dialect.normalize_identifier(exp.to_identifier(name)).name
         # These two changes are the ones that the macros make.
-        if self.name == "bigquery" and (plain := re.sub(refused_in_names(), "_", name)) != name:
+        if (plain := self.facts.allowed_name(name)) != name:
             name = f"{plain}_{_digest(name)}"
-        if len(name.encode()) > (most := _NAME_BYTES.get(self.name, math.inf)):
+        if len(name.encode()) > (most := self.facts.name_bytes):
             name = f"{name.encode()[: int(most) - 7].decode(errors='ignore')}_{_digest(name)}"
         return exp.to_identifier(name, quoted=True)
 
@@ -73,11 +62,11 @@ class SqlDialect:
             ) from None
 
     def write(self, query: exp.Expr, pretty: bool = True) -> str:
-        if self.is_sql_server:  # where a plain literal loses what its code page lacks
+        if self.is_sql_server:
             query = query.transform(
                 lambda node: exp.National(this=node.name) if node.is_string else node
             )
-        if self.reads_exponents_as_decimals:  # which overflow where small and large ones meet
+        if self.facts.reads_exponents_as_decimals:  # which overflow where small and large ones meet
             query = query.transform(_as_double)
         try:
             return query.sql(self._dialect, pretty=pretty, unsupported_level=ErrorLevel.RAISE)
@@ -85,10 +74,6 @@ class SqlDialect:
             raise SettingsError(
                 f"sqlglot cannot write this for {self.name}: {error}. Choose a related dialect."
             ) from None
-
-    def takes(self, query: str) -> bool:
-        """Whether the engine accepts a query of this length, as it is set up by default."""
-        return len(query.encode()) <= _QUERY_BYTES.get(self.name, math.inf)
 
 
 def _as_double(node: exp.Expr) -> exp.Expr:

@@ -1,6 +1,5 @@
 """How an exported query finds a column's value among the levels, without knowing its type."""
 
-import json
 import re
 from collections.abc import Callable
 from functools import partial
@@ -10,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from sqlglot import exp, parse_one
 
-from bertsort_sql.dialects.typed import TypedEngine
-from bertsort_sql.encoding.fitted import Encoding
+from bertsort_sql.encoding.description import Code
+from bertsort_sql.encoding.levels import Levels
 from bertsort_sql.encoding.sql.dialect import SqlDialect, number, text, verbatim
+from bertsort_sql.encoding.sql.joined import Joined, by_key, by_text
 from bertsort_sql.lookup.level_key import LevelKey
 from bertsort_sql.lookup.same_value import EDGE, ROUNDED_IDS
 from bertsort_sql.support.sql_types import Kind
@@ -20,68 +20,58 @@ from bertsort_sql.support.sql_types import Kind
 _FLAGS = {"1": "true", "t": "true", "TRUE": "true", "0": "false", "f": "false", "FALSE": "false"}
 
 
-def asks_for_types(dialect: SqlDialect) -> bool:
-    """Whether a query can tell a column's type. Elsewhere the levels have to suggest it."""
-    engine = dialect.engine
-    return bool(engine.kind_tests) if isinstance(engine, TypedEngine) else engine is not None
-
-
 class Way(NamedTuple):
     """A value has the level whose `stored` equals `wanted`."""
 
-    name: str  # the `column_name` of these levels in a levels file
-    levels: pa.Table
+    table: Joined
     stored: Callable[[exp.Expr], exp.Expr]  # of a `level_text`
     wanted: exp.Expr
 
 
 def ways_to_a_level(
-    column: exp.Column, encoding: Encoding, dialect: SqlDialect, is_inline: bool = True
+    column: exp.Column,
+    levels: Levels,
+    codes: list[Code],
+    dialect: SqlDialect,
+    is_inline: bool = True,
 ) -> list[Way]:
     """In order. No two IDs have one key, so for them a single way does."""
-    as_it_is = partial(comparable, dialect=dialect)
+    if not levels.texts:
+        return []
+    as_it_is, value = partial(comparable, dialect=dialect), _text_of(column, levels, dialect)
 
-    def by_key(value: exp.Expr) -> exp.Expr:
-        return as_it_is(_key_of(value, encoding.key, dialect))
+    def key_of(value: exp.Expr) -> exp.Expr:
+        return as_it_is(_key_of(value, levels.key, dialect))
 
-    if encoding.is_id and encoding.key.swaps:
-        levels = encoding.levels_by_key() if is_inline else encoding.levels
-        wanted = by_key(_text_of(column, encoding, dialect))
-        return [Way(encoding.column, levels, as_it_is if is_inline else by_key, wanted)]
-    values = (_text_of, _spelling_of)
-    return [
-        Way(name, levels, as_it_is, as_it_is(value(column, encoding, dialect)))
-        for (name, levels), value in zip(tables_of(encoding), values, strict=False)
-        if len(levels)
-    ]
-
-
-def tables_of(encoding: Encoding) -> list[tuple[str, pa.Table]]:
-    """Its levels, and for a scale the same by their keys, each with its `column_name`."""
-    by_key = [] if encoding.is_id else [(json.dumps([encoding.column]), encoding.levels_by_key())]
-    return [(encoding.column, encoding.levels), *by_key]
+    if levels.is_id and levels.key.swaps:
+        if is_inline:
+            return [Way(by_key(levels, codes), as_it_is, key_of(value))]
+        return [Way(by_text(levels, codes), key_of, key_of(value))]
+    ways = [Way(by_text(levels, codes), as_it_is, as_it_is(value))]
+    if not levels.is_id and levels.rows_by_key:
+        spelling = _plain_text_of(column, levels, dialect)
+        ways.append(Way(by_key(levels, codes), as_it_is, key_of(spelling)))
+    return ways
 
 
-def _text_of(column: exp.Column, encoding: Encoding, dialect: SqlDialect) -> exp.Expr:
+def _text_of(column: exp.Column, levels: Levels, dialect: SqlDialect) -> exp.Expr:
     """The column's value as a fit would have stored it."""
-    levels = encoding.texts.to_pylist()
-    are_flags = _are_flags(levels)
-    if are_flags and not dialect.casts_booleans_to_text:
+    if _are_flags(levels) and not dialect.facts.casts_booleans_to_text:
         key = _text(column, dialect, "boolean")
-    elif asks_for_types(dialect):
-        key = _by_type(column, encoding, dialect)
+    elif dialect.facts.asks_for_types:
+        key = _by_type(column, levels, dialect)
     else:
-        key = _by_levels(column, encoding, dialect, levels)
-    if are_flags and dialect.may_respell_booleans:
+        key = _by_levels(column, levels, dialect)
+    if _are_flags(levels) and dialect.facts.may_respell_booleans:
         key = _respelled(key, _FLAGS, key.copy())
     return _collated(key, dialect)
 
 
-def _spelling_of(column: exp.Column, encoding: Encoding, dialect: SqlDialect) -> exp.Expr:
+def _plain_text_of(column: exp.Column, levels: Levels, dialect: SqlDialect) -> exp.Expr:
     """For the value of a scale that `_text_of` has not found."""
-    is_flag = _are_flags(encoding.texts.to_pylist()) and not dialect.casts_booleans_to_text
-    kind: Kind | None = "boolean" if is_flag else None if asks_for_types(dialect) else "other"
-    return _key_of(_collated(_text(column, dialect, kind), dialect), encoding.key, dialect)
+    is_flag = _are_flags(levels) and not dialect.facts.casts_booleans_to_text
+    kind: Kind | None = "boolean" if is_flag else None if dialect.facts.asks_for_types else "other"
+    return _collated(_text(column, dialect, kind), dialect)
 
 
 def _key_of(value: exp.Expr, key: LevelKey, dialect: SqlDialect) -> exp.Expr:
@@ -90,7 +80,7 @@ def _key_of(value: exp.Expr, key: LevelKey, dialect: SqlDialect) -> exp.Expr:
     found: exp.Expr = exp.DPipe(
         this=exp.DPipe(this=text(EDGE), expression=plain), expression=text(EDGE)
     )
-    replace = "oreplace" if dialect.name == "teradata" else "replace"
+    replace = dialect.facts.replace_function
     for old, new in key.swaps:
         found = exp.Anonymous(this=replace, expressions=[found, text(old), text(new)])
     return verbatim(dialect.write(found, pretty=False))
@@ -109,18 +99,16 @@ def exactly(level: exp.Column, dialect: SqlDialect) -> exp.Expr:
     return _collated(_text(level, dialect, "text"), dialect)
 
 
-def may_merge(levels: pa.Table, dialect: SqlDialect) -> bool:
+def may_merge(texts: pa.ChunkedArray, dialect: SqlDialect) -> bool:
     """Whether a column's collation, which this dialect cannot shed, may equate two levels."""
-    if dialect.engine or _collation(dialect):
+    if dialect.engine or dialect.facts.exact_collation:
         return False
-    texts = pc.utf8_normalize(pc.utf8_lower(levels["level_text"]), "NFKD")
-    return len(pc.unique(pc.replace_substring_regex(texts, r"\pM| +$", ""))) < len(levels)
+    folded = pc.utf8_normalize(pc.utf8_lower(texts), "NFKD")
+    return len(pc.unique(pc.replace_substring_regex(folded, r"\pM| +$", ""))) < len(texts)
 
 
 def refusing(condition: exp.Expr, message: str, dialect: SqlDialect) -> exp.Expr:
     """True, unless the condition holds: then the query fails. MySQL and SQLite give false."""
-    if dialect.name == "mysql":
-        return exp.not_(exp.Coalesce(this=condition, expressions=[exp.false()]))
     if dialect.engine:
         parts = (dialect.write(each, pretty=False) for each in (condition, text(message)))
         return verbatim(dialect.engine.refusing(*parts))
@@ -128,48 +116,40 @@ def refusing(condition: exp.Expr, message: str, dialect: SqlDialect) -> exp.Expr
     return exp.replace_placeholders(failing, condition=condition, message=text(message))
 
 
-def _are_flags(levels: list[str]) -> bool:
-    return bool(levels) and set(levels) <= {"true", "false"}
-
-
-def _unless_rounded(value: exp.Expr, column: exp.Column, dialect: SqlDialect) -> exp.Expr:
-    message = f"bertsort_sql: '{column.name}' {ROUNDED_IDS}"
-    is_safe = refusing(_fact("is_rounded", column, dialect), message, dialect)
-    return exp.Case(ifs=[exp.If(this=is_safe, true=value)])
-
-
-def _collation(dialect: SqlDialect) -> str | None:
-    return "BINARY" if dialect.name == "sqlite" else dialect.exact_collation
+def _are_flags(levels: Levels) -> bool:
+    return all(each in ("true", "false") for each in levels.texts)
 
 
 def _collated(value: exp.Expr, dialect: SqlDialect) -> exp.Expr:
-    collation = _collation(dialect)
+    collation = dialect.facts.exact_collation
     return exp.Collate(this=exp.paren(value), expression=exp.var(collation)) if collation else value
 
 
-def _by_type(column: exp.Column, encoding: Encoding, dialect: SqlDialect) -> exp.Expr:
-    key = _fact("id_text" if encoding.is_id else "value_text", column, dialect)
-    if encoding.has_long_ids:
-        return _unless_rounded(key, column, dialect)
-    spellings = encoding.spellings_of_numbers.items()
-    if not spellings:
+def _by_type(column: exp.Column, levels: Levels, dialect: SqlDialect) -> exp.Expr:
+    key = _fact("id_text" if levels.is_id else "value_text", column, dialect)
+    if levels.has_long_ids:
+        message = f"bertsort_sql: '{column.name}' {ROUNDED_IDS}"
+        is_exact = refusing(_fact("is_rounded", column, dialect), message, dialect)
+        return exp.Case(ifs=[exp.If(this=is_exact, true=key)])
+    if not levels.rows_by_number:
         return key
-    by_number = [exp.If(this=number(each), true=text(level)) for each, level in spellings]
+    by_number = [
+        exp.If(this=number(each), true=text(levels.texts[row]))
+        for each, row in levels.rows_by_number.items()
+    ]
     respelled = exp.Case(this=_fact("number_of", column, dialect), ifs=by_number)
     return exp.Coalesce(this=respelled, expressions=[key])
 
 
-def _by_levels(
-    column: exp.Column, encoding: Encoding, dialect: SqlDialect, levels: list[str]
-) -> exp.Expr:
+def _by_levels(column: exp.Column, levels: Levels, dialect: SqlDialect) -> exp.Expr:
     plain = _text(column, dialect, "other")
     trimmed = _without_zeros(column, dialect)
-    if encoding.is_id:
-        are_numbers = all(re.fullmatch("-?[0-9]+([.][0-9]+)?", level) for level in levels)
-        has_zeros = any(re.search("[.].*0$", level) for level in levels)  # so they were texts
+    if levels.is_id:
+        are_numbers = all(re.fullmatch("-?[0-9]+([.][0-9]+)?", each) for each in levels.texts)
+        has_zeros = any(re.search("[.].*0$", each) for each in levels.texts)  # so they were texts
         return trimmed if are_numbers and not has_zeros else plain
-    spellings = encoding.spellings_of_numbers.items()
-    whole = {f"{each:.0f}": level for each, level in spellings if each.is_integer()}
+    numbers = levels.rows_by_number.items()
+    whole = {f"{each:.0f}": levels.texts[row] for each, row in numbers if each.is_integer()}
     return _respelled(trimmed, whole, plain) if whole else plain
 
 
@@ -194,9 +174,7 @@ def _respelled(key: exp.Expr, spellings: dict[str, str], otherwise: exp.Expr) ->
 def _text(column: exp.Column, dialect: SqlDialect, kind: Kind | None) -> exp.Expr:
     if dialect.engine:
         return _fact("value_text", column, dialect, kind)
-    if dialect.name == "tsql":
-        return exp.cast(column.copy(), "nvarchar(max)", dialect="tsql")
-    return exp.cast(column.copy(), "text")
+    return exp.cast(column.copy(), dialect.facts.text_type)
 
 
 def _fact(name: str, column: exp.Column, dialect: SqlDialect, kind: Kind | None = None) -> exp.Expr:

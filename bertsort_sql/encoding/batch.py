@@ -1,0 +1,141 @@
+"""The features of rows that are in memory, with no SQL."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import repeat
+
+import numpy as np
+import pyarrow as pa
+
+from bertsort_sql.dialects.base import EXACT_NUMBER
+from bertsort_sql.encoding.description import PAIR_BASE, Code, Formula, Pairs, evaluate
+from bertsort_sql.encoding.levels import MISSING, UNKNOWN, Levels
+from bertsort_sql.errors import DataError
+from bertsort_sql.lookup.level_key import occurs
+from bertsort_sql.lookup.same_value import ROUNDED_IDS, value_key
+from bertsort_sql.sources.arrow_values import Distinct, is_rounded, sql_type_of
+from bertsort_sql.support.sql_types import NUMBER_KINDS, kind_of
+
+_FLOAT_AS_TEXT = "^-?[0-9]([.][0-9]+)?[eE][+][12][0-9]$"  # as in 1.23457E+17
+
+
+class Batch:
+    """Some rows, whose values have found their levels.
+
+    >>> sizes = Levels("size", ["S", "M"], ranks=[0, 1])
+    >>> rank = Code(sizes, np.array([0, 1, -1, -2.0]))
+    >>> Batch({sizes: pa.array(["M", " s", None, "XL"])}).values([(rank,)])
+    array([ 1.,  0., -1., -2.])
+    """
+
+    def __init__(
+        self,
+        columns: Mapping[Levels, pa.Array],
+        folds: np.ndarray | None = None,
+        takes_any_spelling: bool = False,
+    ) -> None:
+        """Training rows come with `folds`, in which -1 stands for the full values."""
+        self._copies = None if folds is None else folds + 1
+        self.distinct = {
+            levels: Distinct.of(array, levels.column, as_ids=levels.is_id)
+            for levels, array in columns.items()
+        }
+        self.rows_of_values = {
+            levels: find_levels(levels, distinct, takes_any_spelling)
+            for levels, distinct in self.distinct.items()
+        }
+        self._n_rows = len(next(iter(columns.values()), []))
+        self._rows: dict[Levels | Pairs, np.ndarray] = {}
+
+    def values(self, formula: Formula) -> np.ndarray:
+        if list(map(len, formula)) == [1]:
+            return self._value_of(formula[0][0])
+        zeros = np.zeros(self._n_rows)
+        return evaluate(formula, self._value_of, zeros) + zeros  # which turns -0.0 into 0.0
+
+    def matrix(self, formulas: list[Formula]) -> np.ndarray:
+        """A column for each."""
+        return np.column_stack([np.empty((self._n_rows, 0)), *map(self.values, formulas)])
+
+    def rows(self, table: Levels | Pairs) -> np.ndarray:
+        """Each row's place in the table."""
+        if table not in self._rows:
+            self._rows[table] = (
+                self._find_pairs(table)
+                if isinstance(table, Pairs)
+                else self.rows_of_values[table][self.distinct[table].places]
+            )
+        return self._rows[table]
+
+    def _value_of(self, code: Code) -> np.ndarray:
+        if self._copies is not None:
+            assert code.copies is not None, "full values would show a training row its own target"
+            return code.copies[self.rows(code.table), self._copies]
+        if isinstance(code.table, Pairs) or code.table.is_id:
+            return code.values[self.rows(code.table)]
+        # One pass over the rows, where nothing else asks for their places.
+        return code.values[self.rows_of_values[code.table]][self.distinct[code.table].places]
+
+    def _find_pairs(self, pairs: Pairs) -> np.ndarray:
+        first, second = (
+            key.values[self.rows(key.table)].astype(np.int64) for key in (pairs.first, pairs.second)
+        )
+        wanted = first * PAIR_BASE + second
+        if not len(pairs.numbers):
+            return np.full(len(wanted), UNKNOWN)
+        places = np.searchsorted(pairs.numbers, wanted)
+        return np.where(pairs.numbers.take(places, mode="clip") == wanted, places, UNKNOWN)
+
+
+def find_levels(levels: Levels, distinct: Distinct, takes_any_spelling: bool = False) -> np.ndarray:
+    """The row for each distinct value, and then for a missing one.
+
+    These are the ways of sql/matching.py and of the macro `_ways_to_a_code`. `takes_any_spelling`
+    finds all that a fit would merge, which is more than SQL can.
+    """
+    kind = distinct.values.type
+    if is_rounded(distinct.values) and levels.has_long_ids:
+        raise DataError(f"'{levels.column}' {ROUNDED_IDS}")
+    rows = np.array([*map(levels.rows_by_text.get, distinct.texts, repeat(UNKNOWN)), MISSING])
+    ways = [_by_key] if levels.is_id else [_by_number, _by_key]
+    # A warehouse writes a moment in its session's zone, and Python has no session.
+    if not levels.is_id and (takes_any_spelling or getattr(kind, "tz", None)):
+        ways.append(_as_a_fit_would)
+    for way in ways:
+        if len(missed := np.flatnonzero(rows == UNKNOWN)):
+            rows[missed] = way(levels, [distinct.texts[at] for at in missed], sql_type_of(kind))
+    return rows
+
+
+def _by_number(levels: Levels, texts: list[str], sql_type: str) -> list[int]:
+    is_number = kind_of(sql_type) in NUMBER_KINDS
+
+    def row(text: str) -> int:
+        counts = re.fullmatch(EXACT_NUMBER, text) and (is_number or not {*text} & {*".e"})
+        return levels.rows_by_number.get(float(text), UNKNOWN) if counts else UNKNOWN
+
+    return list(map(row, texts))
+
+
+def _by_key(levels: Levels, texts: list[str], sql_type: str) -> list[int]:
+    if levels.is_id and not levels.key.swaps:
+        return [UNKNOWN] * len(texts)
+    return list(map(levels.rows_by_key.get, levels.keys_of(texts), repeat(UNKNOWN)))
+
+
+def _as_a_fit_would(levels: Levels, texts: list[str], sql_type: str) -> list[int]:
+    key = value_key(sql_type)
+    twins: dict[str, dict[float | None, int]] = defaultdict(dict)
+    for row, rank in enumerate(levels.ranks or []):
+        twins[key(levels.texts[row])].setdefault(rank, row)
+    found = (twins[key(text)] for text in texts)
+    return [min(rows.values()) if len(rows) == 1 else UNKNOWN for rows in found]
+
+
+def refuse_rounded_ids(array: pa.Array, name: str) -> None:
+    """In a fit. Later, a float is refused only where it could be taken for a fitted ID."""
+    distinct = Distinct.of(array, name, as_ids=True)
+    is_text = distinct.sql_type == "VARCHAR"
+    if is_rounded(distinct.values) or (is_text and occurs(_FLOAT_AS_TEXT, distinct.values)):
+        raise DataError(f"'{name}' {ROUNDED_IDS}")

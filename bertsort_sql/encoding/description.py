@@ -1,0 +1,98 @@
+"""What fitted tables do to a row, as plain data: a list of features.
+
+A value finds a row among its column's `Levels`, and two IDs find one among a cross's `Pairs`. A
+`Code` has a number for each such row, and a `Feature` is a sum of products of codes. The features
+of several tables can stand in one list.
+
+A writer says how to find a row and fetch a code. `evaluate` does the arithmetic for all of them.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bertsort_sql.encoding.levels import Levels
+
+PAIR_BASE = 2**32
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    table: "Levels | Pairs"
+    values: np.ndarray  # by the table's row. NaN is no code.
+    # For training rows: the values, and then a column of those fitted without each fold.
+    copies: np.ndarray | None = None
+
+    def at(self, row: int) -> float | None:
+        return None if math.isnan(value := float(self.values[row])) else value
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """A code has a row for each pair, and then one for any other pair: UNKNOWN."""
+
+    name: str
+    # These number the IDs, since no joiner would keep all pairs of texts apart.
+    first: Code
+    second: Code
+    numbers: np.ndarray  # in rising order: first * PAIR_BASE + second
+
+
+Formula = list[tuple[Code, ...]]  # a sum of products
+
+
+class Feature(NamedTuple):
+    name: str
+    column: str  # it stands in this one's place. Of several columns, that is the last.
+    formula: Formula
+
+    @classmethod
+    def of(cls, name: str, code: Code) -> "Feature":
+        """One column's code, as it is."""
+        assert isinstance(code.table, Levels)
+        return cls(name, code.table.column, [(code,)])
+
+    @property
+    def is_of_one_column(self) -> bool:
+        """Whether it is as `of` makes it. Then its name starts with its column's."""
+        return list(map(len, self.formula)) == [1] and isinstance(self.code.table, Levels)
+
+    @property
+    def code(self) -> Code:
+        """Of a feature that has only one."""
+        ((code,),) = self.formula
+        return code
+
+
+def evaluate(
+    formula: Formula, value_of: Callable[[Code], Any], zero: Any, add: Callable = operator.add
+) -> Any:
+    """In a writer's own terms, such as arrays or SQL. Each adds in one order, and so rounds alike.
+
+    >>> sizes = Levels("size", ["S", "M"], ranks=[0, 3])
+    >>> rank = Code(sizes, np.array([0, 3, np.nan, np.nan]))
+    >>> evaluate([(rank, rank), (rank,)], lambda code: code.at(sizes.rows_by_text["M"]), zero=0)
+    12.0
+    """
+    products = [reduce(operator.mul, map(value_of, product)) for product in formula]
+    return reduce(add, products) if products else zero
+
+
+def codes_by_table(features: Iterable[Feature]) -> dict[Levels | Pairs, list[Code]]:
+    """All that the features look up, in the order of first use. Pairs follow their IDs' levels."""
+    found: dict[Levels | Pairs, list[Code]] = {}
+    for code in (code for each in features for product in each.formula for code in product):
+        keys = [code.table.first, code.table.second] if isinstance(code.table, Pairs) else []
+        for needed in [*keys, code]:
+            if needed not in found.setdefault(needed.table, []):
+                found[needed.table].append(needed)
+    return found
+
+
+def levels_in(features: Iterable[Feature]) -> list[Levels]:
+    return [table for table in codes_by_table(features) if isinstance(table, Levels)]

@@ -1,0 +1,73 @@
+"""Tells which kind of fitted table a stored one is, and describes it."""
+
+import duckdb
+import pyarrow as pa
+
+from bertsort_sql.encoding.description import Feature
+from bertsort_sql.encoding.ids import ID_TABLE_COLUMNS, MAIN_FIGURES, IdTable, check_features
+from bertsort_sql.encoding.ranks import RANK_SUFFIX, OrdinalOptions, describe_ranks, ranked_columns
+from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.lookup.request import find_name
+from bertsort_sql.tables.formats import ENCODER, LOOKUP, Format
+from bertsort_sql.tables.lookup import SQL_TYPES, LookupRow
+from bertsort_sql.tables.seed import read_table
+from bertsort_sql.tables.seed_v2 import has_its_columns
+
+FittedTable = list[LookupRow] | IdTable
+
+_OF_RANKS = ("column_name", "value", "rank", "method", "scale_min", "scale_max")
+
+
+def fitted_table(stored: duckdb.DuckDBPyRelation) -> FittedTable:
+    """It fetches nothing of any other table, which may be large."""
+    present = set(stored.columns)
+    if has_its_columns(present):
+        return read_table(stored.to_arrow_table().to_pylist(), "the seed")
+    if present >= {"column_name", "value", "rank", "method", "format_version"}:
+        rows = _fetched(stored, {name: SQL_TYPES[name] for name in _OF_RANKS}, LOOKUP)
+        return [LookupRow.model_construct(**row) for row in rows.to_pylist()]
+    has_ids = present >= {"id_column", "id", "kind", "details", "format_version"}
+    if has_ids and present.intersection(MAIN_FIGURES):
+        return id_table(stored)
+    raise DataError(
+        "That table cannot be exported. Name a lookup table, a weights table, or the table "
+        "of target_means or level_counts."
+    )
+
+
+def id_table(stored: duckdb.DuckDBPyRelation) -> IdTable:
+    return IdTable(_fetched(stored, ID_TABLE_COLUMNS, ENCODER))
+
+
+def describe(
+    table: FittedTable,
+    columns: list[str],
+    suffix: str | None,
+    features: str,
+    ordinal: OrdinalOptions,
+) -> list[Feature]:
+    """No `columns` means all that are fitted, and no `suffix` the macro's."""
+    check_features(features)
+    if features == "all" and not (isinstance(table, IdTable) and table.figure == "weight"):
+        raise SettingsError("Only a weights table has features='all'. Leave it out.")
+    if not isinstance(table, IdTable):
+        suffix = RANK_SUFFIX if suffix is None else suffix
+        return describe_ranks(table, _chosen(columns, ranked_columns(table)), suffix, ordinal)
+    if given := [*(["scale"] if ordinal.scale else []), *ordinal.special_codes()]:
+        raise SettingsError(f"Leave out {', '.join(given)}: only a lookup table takes that.")
+    return table.describe(_chosen(columns, table.columns), suffix, features)
+
+
+def _fetched(stored: duckdb.DuckDBPyRelation, types: dict[str, str], newest: Format) -> pa.Table:
+    newest.check(stored.max("format_version").fetchall()[0][0], "The table")
+    casts = [f'"{name}"::{types[name]} as "{name}"' for name in stored.columns if name in types]
+    return stored.project(", ".join(casts)).to_arrow_table()
+
+
+def _chosen(columns: list[str], fitted: list[str]) -> list[str]:
+    if not fitted:
+        raise DataError("The table holds no fit yet. Run its model on some rows first.")
+    for name in columns:
+        if not find_name(name, fitted):
+            raise SettingsError(f"'{name}' is not fitted. Choose from: {', '.join(fitted)}.")
+    return list({name.lower(): name for name in columns or fitted}.values())
