@@ -1,8 +1,9 @@
 """The lookup table as a scikit-learn transformer."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -33,6 +34,7 @@ from bertsort_sql.tables.seed import read_table, write_seed
 from bertsort_sql.tables.seed_v2 import has_its_columns
 
 
+@dataclass(repr=False, eq=False)
 class BertSortEncoder(Encoder):
     """Puts a code that follows the values' meaning in the place of each ordinal column.
 
@@ -53,54 +55,38 @@ class BertSortEncoder(Encoder):
     3   NaN     20
     """
 
-    _asked_for: Sequence[str] = ()  # the columns that get codes even if the fit saw no value
+    columns: Any = None
+    _: KW_ONLY
+    overrides: Mapping[Any, Any] | str | os.PathLike[str] | None = None
+    reverse: Any = None
+    non_answers: Mapping[Any, Any] | None = None
+    hints: Mapping[Any, str] | None = None
+    enum_order: Any = None
+    new_values: str = "place"
+    share_scales: bool = True
+    scales: Mapping[str, Any] | None = None
+    two_valued: bool = False
+    not_scales: Any = None
+    start_from: Any = None
+    suffix: str = "_ord"
+    replace: bool = True
+    null_code: float | None = None
+    unknown_code: float | None = None
+    non_answer_code: float | None = None
+    scale: bool = False
+    handle_unknown: str = "use_encoded_value"
+    method: str | None = None
+    model: str | list[str] | None = None
+    max_values: int | None = None
+    max_value_length: int | None = None
+    cache_dir: str | os.PathLike[str] | None = None
+    offline: bool | None = None
+    device: str | None = None
+    threads: int | None = None
+    chat_url: str | None = None
+    chat_model: str | None = None
 
-    def __init__(
-        self,
-        columns: Any = None,
-        *,
-        overrides: Mapping[Any, Any] | str | os.PathLike[str] | None = None,
-        reverse: Any = None,
-        non_answers: Mapping[Any, Any] | None = None,
-        hints: Mapping[Any, str] | None = None,
-        enum_order: Any = None,
-        new_values: str = "place",
-        share_scales: bool = True,
-        scales: Mapping[str, Any] | None = None,
-        two_valued: bool = False,
-        not_scales: Any = None,
-        start_from: Any = None,
-        suffix: str = "_ord",
-        replace: bool = True,
-        null_code: float | None = None,
-        unknown_code: float | None = None,
-        non_answer_code: float | None = None,
-        scale: bool = False,
-        handle_unknown: str = "use_encoded_value",
-        method: str | None = None,
-        model: str | list[str] | None = None,
-        max_values: int | None = None,
-        max_value_length: int | None = None,
-        cache_dir: str | os.PathLike[str] | None = None,
-        offline: bool | None = None,
-        device: str | None = None,
-        threads: int | None = None,
-        chat_url: str | None = None,
-        chat_model: str | None = None,
-    ) -> None:
-        self.columns, self.overrides, self.reverse = columns, overrides, reverse
-        self.non_answers, self.hints, self.enum_order = non_answers, hints, enum_order
-        self.new_values, self.start_from = new_values, start_from
-        self.share_scales, self.scales = share_scales, scales
-        self.two_valued, self.not_scales = two_valued, not_scales
-        self.suffix, self.replace, self.scale = suffix, replace, scale
-        self.null_code, self.unknown_code = null_code, unknown_code
-        self.non_answer_code, self.handle_unknown = non_answer_code, handle_unknown
-        self.method, self.model = method, model
-        self.chat_url, self.chat_model = chat_url, chat_model
-        self.max_values, self.max_value_length = max_values, max_value_length
-        self.cache_dir, self.offline = cache_dir, offline
-        self.device, self.threads = device, threads
+    _asked_for = tuple[str, ...]()  # the columns that get codes even if the fit saw no value
 
     @classmethod
     @python_warnings()
@@ -200,7 +186,7 @@ class BertSortEncoder(Encoder):
 
     def _fitted_rows(
         self, frame: Frame, table: pa.Table | None
-    ) -> tuple[list[LookupRow], dict[str, pa.DataType], list[str]]:
+    ) -> tuple[list[LookupRow], dict[str, pa.DataType], tuple[str, ...]]:
         """The next table, each column's type, and the columns that must be encoded."""
         stored = [] if table is None else self._rows(table)
         if self.handle_unknown not in ("use_encoded_value", "error"):
@@ -235,7 +221,7 @@ class BertSortEncoder(Encoder):
                 doubt_the_alphabet(observed[name].declared, name, settings)
         asked = [*(request.columns or request.mentioned_columns()), *request.scale_members()]
         asked = [name for name in asked if name.lower() not in request.taken_out()]
-        return rows, {name: value_type(array) for name, array in arrays.items()}, asked
+        return rows, {name: value_type(array) for name, array in arrays.items()}, tuple(asked)
 
     def _report_unknown(self, name: str, distinct: Distinct, rows: np.ndarray) -> None:
         unknown = [repr(distinct.texts[at]) for at in distinct.in_use() if rows[at] == UNKNOWN]
