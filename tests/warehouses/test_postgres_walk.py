@@ -1,7 +1,7 @@
-"""Follows docs/postgres-walk.md."""
+"""Follows docs/how-to/use-another-warehouse.md."""
 
 from tests.dbt_project import publish
-from tests.test_docs import Reader, examples
+from tests.docs.reader import Reader, examples
 
 
 def test_the_walk(engines, tmp_path):
@@ -15,5 +15,5 @@ def test_the_walk(engines, tmp_path):
         "PGPASSWORD": server.password,
         "PGDATABASE": server.database,
     }
-    reader.follow(examples("postgres-walk.md"))
+    reader.follow(examples("how-to/use-another-warehouse.md"))
     assert engines["postgres"].rows("select count(*) as n from shop.sale_features") == [{"n": 2000}]
