@@ -38,7 +38,10 @@ def request_for(frame: Frame, arguments: Mapping[str, Any], stored: list[LookupR
     for argument in ("columns", *BY_COLUMN):
         value = None if file and argument == "overrides" else arguments[argument]
         if isinstance(value, Mapping):
-            given[argument] = {name_of(c, argument): _plain(v) for c, v in value.items()}
+            given[argument] = {
+                name_of(c, argument): v if isinstance(v, str | Mapping) else listed(v)
+                for c, v in value.items()
+            }
         elif value is not None:
             given[argument] = [name_of(column, argument) for column in listed(value)]
     rows = read_overrides(Path(file)) if file else []
@@ -89,7 +92,3 @@ def source_of(arrays: Mapping[str, pa.Array], request: FitRequest) -> Source:
         return Observed(values, declared, distinct.sql_type)
 
     return Source(None, types, lambda scans: {n: observe(n, scan) for n, scan in scans.items()})
-
-
-def _plain(instruction: Any) -> Any:
-    return instruction if isinstance(instruction, str | Mapping) else listed(instruction)

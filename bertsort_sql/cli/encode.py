@@ -18,8 +18,8 @@ from bertsort_sql.cli.terminal import (
 from bertsort_sql.errors import DataError, SettingsError, explaining_refit
 from bertsort_sql.files.fit import FitOptions
 from bertsort_sql.lookup.summary import summarise
-from bertsort_sql.lookup.tick_boxes import TICKS_SEVERAL
 from bertsort_sql.support.files import replacing
+from bertsort_sql.tables.notes import NoteKind, note_kinds
 
 
 def encode(
@@ -94,7 +94,8 @@ def encode(
         print(f"Open {review}. Give the file that it saves as --overrides.")
     if pairs := two_valued_advice(source, summaries, settings):
         print(pairs)
-    if not tick_boxes and (several := [c.name for c in summaries if TICKS_SEVERAL in c.notes]):
+    several = [c.name for c in summaries if NoteKind.TICK_BOXES in note_kinds(*c.notes)]
+    if several and not tick_boxes:
         print(f"Several choices are ticked in {some(several)}. For flags, add --tick-boxes.")
     if found and not seed:
         print("A later file may get other codes. To keep these, give both runs --seed ranks.csv.")

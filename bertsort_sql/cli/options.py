@@ -36,7 +36,7 @@ ShareScales = Annotated[
     bool | None,
     typer.Option(
         "--share-scales/--no-share-scales",
-        help="Rank columns with the same steps alike. Every command but fit does so unasked.",
+        help="Rank columns with the same levels alike. Every command but fit does so unasked.",
     ),
 ]
 Scales = Annotated[

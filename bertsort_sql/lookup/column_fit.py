@@ -9,7 +9,7 @@ from bertsort_sql.lookup.labels import labels_of
 from bertsort_sql.lookup.placement import NoRoomError, count_pairs, place
 from bertsort_sql.lookup.proposals import Proposer, positions_in
 from bertsort_sql.lookup.same_value import typed_key
-from bertsort_sql.lookup.tick_boxes import TICKS_SEVERAL, ticking_several
+from bertsort_sql.lookup.tick_boxes import ticking_several
 from bertsort_sql.ordering import Ordering, caseless_key, likely_typos
 from bertsort_sql.support.progress import report
 from bertsort_sql.tables.lookup import (
@@ -23,6 +23,7 @@ from bertsort_sql.tables.lookup import (
     LookupRow,
     write_state,
 )
+from bertsort_sql.tables.notes import NoteKind
 
 _CERTAIN = {"confidence": 1.0, "is_confident": True}
 
@@ -106,7 +107,7 @@ class ColumnFit:
         self._bounds = (None, None)
         guide = {v: rank for v, rank in self._stored_ranks.items() if v in pinned or v in left_out}
         for value, rank in self._place(pinned, guide).items():
-            note = "left out of the override, and kept in its place among the listed values"
+            note = NoteKind.KEPT_BESIDE_OVERRIDE.text()
             self._put(value, rank, KEPT, is_confident=False, note=note)
 
     def _follow_reversal(self) -> None:
@@ -166,7 +167,7 @@ class ColumnFit:
         for value in set(new) - set(answers):
             self._put(value, None, NON_ANSWER, **_CERTAIN)
         if self._instructions.new_values == "unranked":
-            self._leave_unranked(answers, "new, and left unranked")
+            self._leave_unranked(answers, NoteKind.LEFT_UNRANKED.text())
         else:
             self._rank(answers)
 
@@ -177,7 +178,7 @@ class ColumnFit:
 
     def _rank(self, new: list[str]) -> None:
         several = ticking_several([*self._rows, *new]) - set(self._observed.declared)
-        self._leave_unranked(several.intersection(new), f"{TICKS_SEVERAL}, so it has no rank")
+        self._leave_unranked(several.intersection(new), NoteKind.TICKS_SEVERAL.text())
         fixed, new = self._ranks(), [value for value in new if value not in several]
         if not new:
             return
@@ -186,17 +187,17 @@ class ColumnFit:
         ranks = self._place(fixed, guide)
         provenance = _provenance(ordering)
         if min(count_pairs(fixed, guide)) > 0:
-            note = "placed by a sort that disagrees with the stored order"
+            note = NoteKind.SORT_DISAGREES.text()
             provenance |= {"is_confident": False, "note": note}
         elif not fixed and _looks_nominal(ordering):
-            provenance["note"] = "does not look ordinal, but was fitted as asked"
+            provenance["note"] = NoteKind.FITTED_AS_ASKED.text()
         elif self._instructions.sets_the_order:
-            provenance["note"] = "not in the override, so a sort decided"
+            provenance["note"] = NoteKind.SORTED_BESIDE_OVERRIDE.text()
         typos = likely_typos([*fixed, *fixed, *new])  # the commoner counts as the one meant
         for value in new:
             own = provenance
             if value in typos and value in ranks:
-                note = f"may be a typo for {typos[value]!r}, but has a rank of its own"
+                note = NoteKind.TYPO.text(repr(typos[value]))
                 own = provenance | {"is_confident": False, "note": note}
             self._put(value, ranks.get(value), ordering.method, **own)
         if fixed and ranks:

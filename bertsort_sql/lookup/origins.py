@@ -10,7 +10,7 @@ from bertsort_sql.lookup.observing import Observed
 from bertsort_sql.lookup.same_value import value_key
 from bertsort_sql.lookup.search import was_ruled_out_in_review
 from bertsort_sql.tables.lookup import UNRANKED, LookupRow, by_column
-from bertsort_sql.tables.overrides import NOT_A_SCALE
+from bertsort_sql.tables.notes import NoteKind, note_kinds
 
 _SOURCES = "sources"
 
@@ -90,7 +90,7 @@ class Origins:
 
 def _of(rows: list[LookupRow], observed: Mapping[str, Observed]) -> list[tuple[str, Observed]]:
     """A column may be read though it is not a scale, and that holds whatever its table."""
-    taken_out = {row.column_name.lower() for row in rows if row.note == NOT_A_SCALE}
+    taken_out = {r.column_name.lower() for r in rows if NoteKind.NOT_A_SCALE in note_kinds(r.note)}
     return [(name, seen) for name, seen in observed.items() if name.lower() not in taken_out]
 
 

@@ -6,20 +6,20 @@ from typing import Any
 from bertsort_sql.lookup.observing import Observed, Scan
 from bertsort_sql.lookup.request import FitRequest
 from bertsort_sql.lookup.scale import Scale
-from bertsort_sql.lookup.tick_boxes import TICKS_SEVERAL, choices_ticked
+from bertsort_sql.lookup.tick_boxes import choices_ticked
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.tables.lookup import REVIEWED, SKIPPED, UNTOLD, LookupRow, write_state
-from bertsort_sql.tables.overrides import NOT_A_SCALE
+from bertsort_sql.tables.notes import NoteKind, note_kinds
 
 # Real scales stop at about 50 values. Sorting a longer list of names or codes, only to find it
 # nominal, is the costliest thing that a search could do.
 MAX_VALUES_IN_A_SEARCH = 60
-LOOKS_NOMINAL = "does not look ordinal"
 
 
 def was_ruled_out_in_review(row: LookupRow) -> bool:
     """The argument `not_scales` leaves the same note, and must stay free to change."""
-    return row.note == NOT_A_SCALE and (row.is_reviewed or UNTOLD in row.read_state())
+    is_ruled_out = NoteKind.NOT_A_SCALE in note_kinds(row.note)
+    return is_ruled_out and (row.is_reviewed or UNTOLD in row.read_state())
 
 
 def search_limits(settings: SortSettings) -> Scan:
@@ -29,12 +29,12 @@ def search_limits(settings: SortSettings) -> Scan:
     return Scan(max_values, settings.max_value_length)
 
 
-def excess_of(seen: Observed, scan: Scan) -> tuple[str, str] | None:
-    """The limit that these values break, and a description of how."""
+def excess_of(seen: Observed, scan: Scan) -> str | None:
+    """The note that says which limit these values break."""
     if len({*seen.values, *seen.declared}) > scan.max_values:
-        return "max_values", f"more than {scan.max_values} distinct values"
+        return NoteKind.TOO_MANY_VALUES.text(scan.max_values)
     if any(len(value) > scan.max_value_length for value in seen.values):
-        return "max_value_length", f"a value longer than {scan.max_value_length} characters"
+        return NoteKind.TOO_LONG.text(scan.max_value_length)
     return None
 
 
@@ -66,7 +66,8 @@ class Search:
 
     def not_a_scale(self, column: str) -> LookupRow:
         is_reviewed = self._request.instructions(column).is_reviewed
-        return self.skipped(column, NOT_A_SCALE, state=write_state({REVIEWED: is_reviewed}))
+        state = write_state({REVIEWED: is_reviewed})
+        return self.skipped(column, NoteKind.NOT_A_SCALE.text(), state=state)
 
     def skipped(self, column: str, note: str, **details: Any) -> LookupRow:
         return LookupRow(
@@ -82,19 +83,20 @@ class Search:
     def at_a_glance(self, column: str, seen: Observed) -> LookupRow | None:
         """For a column that needs no sort to be passed over."""
         if excess := excess_of(seen, self.limits):
-            return self.skipped(column, f"{excess[1]} (`{excess[0]}`)", state=self._too_large)
+            return self.skipped(column, excess, state=self._too_large)
         if not seen.declared and choices_ticked(seen.values):
-            return self.skipped(column, TICKS_SEVERAL, state=write_state(self._nominal))
+            note = NoteKind.TICK_BOXES.text()
+            return self.skipped(column, note, state=write_state(self._nominal))
         return None
 
     def passing_over(self, column: str, scale: Scale) -> LookupRow:
         """For a column of a scale that is not ordinal."""
         if not scale.has_an_order:
-            return self.skipped(column, "fewer than two values so far")
+            return self.skipped(column, NoteKind.TOO_FEW_VALUES.text())
         ordering = scale.ordering
         return self.skipped(
             column,
-            LOOKS_NOMINAL,
+            NoteKind.LOOKS_NOMINAL.text(),
             confidence=ordering.chance_of_a_scale,
             model=ordering.model,
             model_revision=ordering.model_revision,

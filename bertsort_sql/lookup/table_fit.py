@@ -15,7 +15,7 @@ from bertsort_sql.lookup.tick_boxes import choices_ticked
 from bertsort_sql.ordering import Sorter, SortSettings
 from bertsort_sql.support.progress import warn
 from bertsort_sql.tables.lookup import LookupRow, by_column
-from bertsort_sql.tables.overrides import NOT_A_SCALE
+from bertsort_sql.tables.notes import NoteKind
 
 
 class TableFit:
@@ -90,8 +90,8 @@ class TableFit:
             is_asked_for = not (self._is_candidate(name.lower()) or name.lower() in self._taken_out)
             if is_asked_for and (excess := excess_of(seen, self._scan(name))):
                 raise DataError(
-                    f"Column '{name}' has {excess[1]}, so it is unlikely to be a scale. "
-                    f"Leave it out of the lookup table, or raise `{excess[0]}`."
+                    f"Column '{name}' has {excess}, so it is unlikely to be a scale. "
+                    "Leave it out of the lookup table, or raise that setting."
                 )
         kept = [seen for name, seen in observed.items() if name.lower() not in self._taken_out]
         is_fresh = self._refit and any(seen.values for seen in kept)
@@ -136,7 +136,7 @@ class TableFit:
             warn(f"{listed}: {renumbered[names[0]]} stored ranks changed. {rebuild}")
         for key in sorted(self._taken_out & self._columns.keys()):
             if self._stored_values(key):
-                warn(f"'{self._columns[key]}' is {NOT_A_SCALE}, so its ranks are gone. {rebuild}")
+                warn(f"'{self._columns[key]}' is not a scale, so its ranks are gone. {rebuild}")
 
     def _ruled_out(self, name: str, seen: Observed | None) -> list[LookupRow]:
         """The rows of a column that needs no sort to be passed over; else none."""
@@ -148,7 +148,8 @@ class TableFit:
         if seen is None and self._is_settled(key):
             return self._stored[key]
         if not is_text(self._types[name]):
-            return self._verdict(search.skipped(name, f"not text: {self._types[name]}"), seen)
+            note = NoteKind.NOT_TEXT.text(self._types[name])
+            return self._verdict(search.skipped(name, note), seen)
         verdict = search.at_a_glance(name, seen or Observed())
         return self._verdict(verdict, seen) if verdict else []
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from bertsort_sql.ordering import caseless_key
 
-TICKS_SEVERAL = "ticks several boxes"
 # The choices may hold commas where another mark joins them. No comma in 1,500 or in brackets does.
 _JOINTS = [re.compile(rf"(?:{mark})(?![^(]*\))") for mark in (r"[;|\n]", r"(?<!\d),|,(?!\d)")]
 _AMOUNT = re.compile(r"[\d.]+ ?([^\W\d]+?)s?")
