@@ -11,7 +11,8 @@ import pytest
 import xlsxwriter
 
 from bertsort_sql.errors import DataError
-from tests.files.reading import cells_of, write_csv, write_xlsx
+from bertsort_sql.files.readers import typed_file
+from tests.files.reading import cells_of, columns_of, write_csv, write_xlsx
 
 # Each of these invites a guess.
 NAMES = ["id", "user", "size", "Q1", "How often, if ever?", "amount", "maker", "note"]
@@ -90,6 +91,13 @@ def test_any_table_comes_back_whole(way, tmp_path):
             found, n_questions = answered(str(error), path, way), n_questions + 1
         assert found == rows, seed
     assert n_questions <= max(1, n_tables / 20)
+
+
+def test_a_wide_table_is_observed_a_few_columns_at_a_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(typed_file, "_COLUMNS_A_QUERY", 2)
+    names = ["a", 'b "c"', "d e", "f", "g"]
+    as_duckdb(path := tmp_path / "wide.duckdb", [names, names])
+    assert columns_of(path) == {name: [name] for name in names}
 
 
 def answered(question, path, way):
