@@ -3,12 +3,12 @@
 from itertools import chain
 from typing import Protocol
 
-import duckdb
 import numpy as np
-import pyarrow as pa
 
-from bertsort_sql.encoding.fitted import Encoding, OrdinalOptions, read_encodings
-from bertsort_sql.encoding.python.codes import Codes
+from bertsort_sql.encoding.batch import find_levels
+from bertsort_sql.encoding.description import levels_in
+from bertsort_sql.encoding.levels import Levels
+from bertsort_sql.encoding.ranks import RANK_SUFFIX, describe_ranks
 from bertsort_sql.files.readers.base import TableFile
 from bertsort_sql.files.writers.new_columns import Kind, Level, NewColumn, Status
 from bertsort_sql.lookup import LookupRow
@@ -20,9 +20,7 @@ from bertsort_sql.lookup.tick_boxes import choices_ticked
 from bertsort_sql.ordering import SortSettings, spelling_key
 from bertsort_sql.sources.arrow_values import Distinct, as_arrow, sql_type_of, value_type
 from bertsort_sql.support.progress import warn
-from bertsort_sql.tables import lookup
 
-_SUFFIX = "_ord"
 UNRANKED_KEY, EMPTY_KEY = 999_998, 999_999  # as in the macro ordinal_labels
 # In one column's distinct cells, while looking for tick boxes. IDs and essays would fill memory.
 _MOST_CHARACTERS = 5_000_000
@@ -37,15 +35,11 @@ class Maker(Protocol):
 
 class Ranks:
     def __init__(
-        self, place: int, encoding: Encoding, summary: ColumnSummary, has_sort_key: bool
+        self, place: int, fitted: Levels, summary: ColumnSummary, has_sort_key: bool
     ) -> None:
-        self._codes = Codes(encoding)
+        self._fitted, status = fitted, {True: Status.CONFIDENT, False: Status.UNSURE}
         steps = {
-            step.rank: Level(
-                step.rank,
-                step.label.strip(),
-                Status.CONFIDENT if step.is_confident else Status.UNSURE,
-            )
+            step.rank: Level(step.rank, step.label.strip(), status[step.is_confident])
             for step in summary.steps
         }
         spellings = sorted((text.strip() for text in summary.non_answers), reverse=True)
@@ -55,34 +49,27 @@ class Ranks:
         rest = [Level(None, "", Status.NO_RANK), Level(None, "", Status.EMPTY)]
 
         places = {key: at for at, key in enumerate([*steps, *non_answers])}
-        values = zip(encoding.texts.to_pylist(), encoding.levels["code_1"].to_pylist(), strict=True)
-        known = [places[text.strip().lower() if code is None else code] for text, code in values]
-        self._levels = np.array([*known, len(answers) + 1, len(answers)])  # by row of the codes
+        values = zip(fitted.texts, fitted.ranks or [], strict=True)
+        known = [places[text.strip().lower() if rank is None else rank] for text, rank in values]
+        self._levels = np.array([*known, len(answers) + 1, len(answers)])  # by row of `fitted`
 
-        self.columns = [NewColumn(Kind.CODE, place, _SUFFIX, answers + rest)]
+        self.columns = [NewColumn(Kind.CODE, place, RANK_SUFFIX, answers + rest)]
         if has_sort_key:
-            keys = zip(
-                [*range(1, len(answers) + 1), UNRANKED_KEY, EMPTY_KEY], answers + rest, strict=True
-            )
-            levels = [level._replace(number=key) for key, level in keys]
+            keys = [*range(1, len(answers) + 1), UNRANKED_KEY, EMPTY_KEY]
+            levels = [it._replace(number=key) for key, it in zip(keys, answers + rest, strict=True)]
             self.columns.append(NewColumn(Kind.SORT_KEY, place, "_sort", levels))
 
     def levels_of(self, distinct: Distinct) -> list[np.ndarray]:
-        return [self._levels[self._codes.rows_of(distinct)]] * len(self.columns)
+        return [self._levels[find_levels(self._fitted, distinct)]] * len(self.columns)
 
 
 def ranked_columns(table: TableFile, rows: list[LookupRow], has_sort_keys: bool) -> list[Maker]:
     """`rows` are the lookup table's rows for the columns to encode."""
     fitted = {each.name.lower(): each for each in summarise(rows) if not each.is_passed_over}
     places = {name: at for at, name in enumerate(table.names) if name.lower() in fitted}
-    if not places:
-        return []
-    with duckdb.connect() as connection:
-        connection.register("lookup", lookup.as_arrow(rows))
-        encodings = read_encodings(connection, "lookup", list(places), _SUFFIX, OrdinalOptions())
     return [
         Ranks(places[each.column], each, fitted[each.column.lower()], has_sort_keys)
-        for each in encodings
+        for each in levels_in(describe_ranks(rows, places))
     ]
 
 
@@ -130,12 +117,10 @@ def _distinct_texts(table: TableFile, places: list[int]) -> dict[int, set[str]]:
     sizes = dict.fromkeys(places, 0)
     for batch in table.batches():
         for place, cells in found.items():
-            if sizes[place] <= _MOST_CHARACTERS and _is_text(array := batch.data.column(place)):
+            array = batch.data.column(place)
+            is_text = sql_type_of(value_type(as_arrow(array[:0]))) == "VARCHAR"
+            if is_text and sizes[place] <= _MOST_CHARACTERS:
                 new = set(Distinct.of(as_arrow(array), table.names[place]).texts) - cells
                 sizes[place] += sum(map(len, new))
                 cells |= new
     return found
-
-
-def _is_text(array: pa.Array) -> bool:
-    return sql_type_of(value_type(as_arrow(array[:0]))) == "VARCHAR"
