@@ -1,12 +1,12 @@
 {% macro dictionary_encode(relation, columns, weights, fold_key, trained=none, classes=none, suffix='_weight', features='weight') %}
-    {#- A project's own override may not know of `features`. -#}
-    {% set arguments = [relation, columns, weights, fold_key, trained, classes, suffix] + ([] if features == 'weight' else [features]) %}
-    {{ return(bertsort_sql._whole_query(adapter.dispatch('dictionary_encode', 'bertsort_sql')(*arguments))) }}
+    {{ return(bertsort_sql._whole_query(adapter.dispatch('dictionary_encode', 'bertsort_sql')(
+        relation, columns, weights, fold_key, trained, classes, suffix, features
+    ))) }}
 {% endmacro %}
 
-{% macro default__dictionary_encode(relation, columns, weights, fold_key, trained, classes, suffix, features='weight') %}
+{% macro default__dictionary_encode(relation, columns, weights, fold_key, trained, classes, suffix, features) %}
     {% if features not in ['weight', 'all'] %}
-        {% do bertsort_sql._encoder_error('dictionary_encode', "features is '" ~ features ~ "'. Give 'weight' or 'all'.") %}
+        {% do bertsort_sql._fail('dictionary_encode', "features is '" ~ features ~ "'. Give 'weight' or 'all'.") %}
     {% endif %}
     {% set fitted = {
         'argument': 'weights', 'relation': weights,

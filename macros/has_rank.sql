@@ -1,7 +1,5 @@
 {% test has_rank(model, column_name, lookup, lookup_column=none, allow_non_answers=true) %}
-    {#- With `quote: true`, or quotes in the YAML, dbt passes the name quoted. -#}
-    {% set is_quoted = column_name[0] in '"`' and column_name[-1] == column_name[0] %}
-    {% set column = column_name[1:-1] | replace(column_name[0] * 2, column_name[0]) if is_quoted else column_name %}
+    {% set column = bertsort_sql._tested_column(column_name) %}
     {% if bertsort_sql._is_taken_out(lookup, lookup_column or column) %}
         {{ return('select 1 as n_rows from (select * from ' ~ model ~ ') as bertsort_rows where 1 = 0') }}
     {% endif %}
@@ -15,7 +13,7 @@
 {%- set has_codes = modules.re.match('(?i)double|float(64)?$', bertsort_sql._type_of(model, column ~ '_ord'))
     and (bertsort_sql._is_seed(lookup) or 'scale_min' in (bertsort_sql._built_columns(lookup) or [])) %}
 {%- set cell = bertsort_sql._cell(model, column, 'bertsort_rows') %}
-{%- set way = bertsort_sql._way_by_spelling(lookup, lookup_column, cell, {'scale': false, 'special_codes': {}}) %}
+{%- set way = bertsort_sql._way_by_spelling(lookup, lookup_column, cell) %}
 with tallied as (
     select
         {{ bertsort_sql._value_key(cell) }} as bertsort_text,

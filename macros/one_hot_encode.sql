@@ -3,14 +3,14 @@
     {% do bertsort_sql._check_number('one_hot_encode', 'min_rows', min_rows, least=1, whole=true) %}
     {% set columns = bertsort_sql._checked_columns('one_hot_encode', relation, columns) %}
     {% if levels is not none and (levels is not mapping or levels | reject('in', columns) | list) %}
-        {% do bertsort_sql._encoder_error('one_hot_encode',
+        {% do bertsort_sql._fail('one_hot_encode',
             "levels must map some of " ~ columns ~ " to their levels, as in {'size': ['S', 'M']}.") %}
     {% endif %}
 
     {% set to_read = columns | reject('in', levels or {}) | list %}
     {% set fit = to_read and bertsort_sql._fit_details('one_hot_encode', 'counts', counts, ['frequency'], to_read) %}
     {% if to_read and execute and bertsort_sql._is_unit_test() %}
-        {% do bertsort_sql._encoder_error('one_hot_encode', "a unit test's counts cannot be read in time "
+        {% do bertsort_sql._fail('one_hot_encode', "a unit test's counts cannot be read in time "
             ~ "to name the columns. Pass levels={'" ~ to_read[0] ~ "': [...]} in the model.") %}
     {% endif %}
 
@@ -52,7 +52,7 @@
     {% set common = [] %}
     {% for level in levels[:max_levels] if level[1] >= min_rows %}{% do common.append(level) %}{% endfor %}
     {% if max_levels > common | length and common | length == bertsort_sql._most_flags() %}
-        {% do bertsort_sql._encoder_error('one_hot_encode', 'the counts keep track of ' ~ common | length
+        {% do bertsort_sql._fail('one_hot_encode', 'the counts keep track of ' ~ common | length
             ~ ' flags for a column. Lower max_levels, or list the levels in `levels`.') %}
     {% endif %}
     {{ return(bertsort_sql._in_text_order(common)) }}

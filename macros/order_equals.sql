@@ -1,8 +1,6 @@
 {% test order_equals(model, column, expected) %}
     {% if expected is string or expected is mapping or not expected %}
-        {% do exceptions.raise_compiler_error(
-            "bertsort_sql.order_equals: expected must list the values of '" ~ column ~ "' from least to most."
-        ) %}
+        {% do bertsort_sql._fail('order_equals', "expected must list the values of '" ~ column ~ "' from least to most.") %}
     {% endif %}
     {{ return(bertsort_sql._whole_query(adapter.dispatch('test_order_equals', 'bertsort_sql')(model, column, expected))) }}
 {% endtest %}

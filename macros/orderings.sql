@@ -63,9 +63,7 @@
     {% endif %}
 
     {% if start_from is not none and start_from.identifier is not string %}
-        {% do exceptions.raise_compiler_error(
-            "bertsort_sql.orderings: start_from must be the ref() or source() of a lookup table, as in ref('ranks')."
-        ) %}
+        {% do bertsort_sql._fail('orderings', "start_from must be the ref() or source() of a lookup table, as in ref('ranks').") %}
     {% endif %}
     {% set is_start_built = bertsort_sql._fitted_columns(start_from) is not none %}
 

@@ -1,8 +1,6 @@
 {% test orderings_reviewed(model, reviewed=none, min_confidence=none) %}
     {% if min_confidence is not none and not (min_confidence is number and min_confidence >= 0 and min_confidence <= 1) %}
-        {% do exceptions.raise_compiler_error(
-            "bertsort_sql.orderings_reviewed: min_confidence is '" ~ min_confidence ~ "'. Give a number from 0 to 1."
-        ) %}
+        {% do bertsort_sql._fail('orderings_reviewed', "min_confidence is '" ~ min_confidence ~ "'. Give a number from 0 to 1.") %}
     {% endif %}
     {% set query = bertsort_sql._whole_query(adapter.dispatch('test_orderings_reviewed', 'bertsort_sql')(
         model, bertsort_sql._as_list(reviewed), min_confidence

@@ -9,22 +9,16 @@
     {% set source = bertsort_sql._describe(relation) %}
     {% set fitted = bertsort_sql._fitted_columns(lookup) %}
     {% set columns = bertsort_sql._columns_to_encode('ordinal_encode', relation, columns, lookup, fitted) %}
+    {% set kept = source.types | map('lower') | list if source and not replace else [] %}
+    {% do bertsort_sql._require_new_names('ordinal_encode', kept, columns, ['' if replace else suffix], 'suffix or replace=true') %}
 
     {% set records, outputs = [], {} %}
     {% do bertsort_sql._records_codes() %}  {#- while parsing, the loop may have no columns -#}
-    {% set taken = source.types | map('lower') | list if source and not replace else [] %}
     {% for column in columns %}
-        {% set output = column if replace else column ~ suffix %}
-        {% if output | lower in taken %}
-            {% do exceptions.raise_compiler_error(
-                "bertsort_sql.ordinal_encode would give two columns the name '" ~ output
-                ~ "'. Name each column once, and choose another suffix or replace=true."
-            ) %}
-        {% endif %}
-        {% do taken.append(output | lower) %}
+        {% set output = none if replace else column ~ suffix %}
         {% do bertsort_sql._check_lookup(lookup, fitted, column, options, relation if source else none) %}
-        {% do records.append(bertsort_sql._keep_ordinal_codes(lookup, column, options, none if replace else output)) %}
-        {% do outputs.update({column: none if replace else output}) %}
+        {% do records.append(bertsort_sql._keep_ordinal_codes(lookup, column, options, output)) %}
+        {% do outputs.update({column: output}) %}
     {% endfor %}
     {% do bertsort_sql._warn_about_orders(lookup, columns) %}
     {% do records.append(bertsort_sql._warn_about_values(relation, outputs, lookup, options)) %}
@@ -49,7 +43,7 @@ left join {{ way.rows }} as {{ alias }}
     {%- endset -%}
 select
     {%- if options['replace'] and codes %}
-    {{ bertsort_sql._star_replacing(relation, 'bertsort_input', codes) }}
+    {{ adapter.dispatch('star_replacing', 'bertsort_sql')(relation, 'bertsort_input', codes) }}
     {%- else %}
     bertsort_input.*
         {%- for column, code in codes.items() %},

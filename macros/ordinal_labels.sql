@@ -2,30 +2,22 @@
     {% set options = bertsort_sql._ordinal_options('ordinal_labels', lookup, false) %}
     {% if execute and (model.resource_type == 'snapshot' or config.get('materialized') == 'incremental') %}
         {% do exceptions.raise_compiler_error(
-            'bertsort_sql.ordinal_labels cannot be in a model that keeps its rows, since a new step renumbers '
+            'bertsort_sql.ordinal_labels cannot be in a model that keeps its rows, since a new level renumbers '
             ~ 'the sort keys. Call it in a view or a table on top of this model.'
         ) %}
     {% endif %}
     {% set source = bertsort_sql._describe(relation) %}
     {% set fitted = bertsort_sql._fitted_columns(lookup) %}
     {% set columns = bertsort_sql._columns_to_encode('ordinal_labels', relation, columns, lookup, fitted) %}
-    {% set taken = source.types | map('lower') | list if source else [] %}
+    {% set kept = source.types | map('lower') | list if source else [] %}
+    {% do bertsort_sql._require_new_names('ordinal_labels', kept, columns, [label_suffix, sort_suffix], 'label_suffix or sort_suffix') %}
     {% set outputs = {} %}
     {% for column in columns %}
         {% do outputs.update({column: column ~ sort_suffix}) %}
-        {% for output in [column ~ label_suffix, column ~ sort_suffix] %}
-            {% if output | lower in taken %}
-                {% do exceptions.raise_compiler_error(
-                    "bertsort_sql.ordinal_labels would give two columns the name '" ~ output
-                    ~ "'. Name each column once, and choose another label_suffix or sort_suffix."
-                ) %}
-            {% endif %}
-            {% do taken.append(output | lower) %}
-        {% endfor %}
         {% do bertsort_sql._check_lookup(lookup, fitted, column, options, relation if source else none) %}
     {% endfor %}
     {% do bertsort_sql._warn_about_orders(lookup, columns) %}
-    {% set note = bertsort_sql._warn_about_values(relation, outputs, lookup, options, mark=bertsort_sql._unknown_sort_key()) %}
+    {% set note = bertsort_sql._warn_about_values(relation, outputs, lookup, options, unranked_as=bertsort_sql._unknown_sort_key()) %}
     {% set query = adapter.dispatch('ordinal_labels', 'bertsort_sql')(relation, columns, lookup, label_suffix, sort_suffix) %}
     {{ return(note ~ bertsort_sql._whole_query(bertsort_sql._reading_seed_once(lookup, query))) }}
 {% endmacro %}
@@ -50,7 +42,7 @@ left join (
 ) as {{ numbers }} on {{ numbers }}.bertsort_number = {{ bertsort_sql._number_of(cell) }}
                 {%- do found.append(numbers) -%}
             {%- endif -%}
-            {%- set way, respelled = bertsort_sql._way_by_spelling(lookup, column, cell, {'scale': false, 'special_codes': {}}), 'bertsort_respelled_' ~ loop.index %}
+            {%- set way, respelled = bertsort_sql._way_by_spelling(lookup, column, cell), 'bertsort_respelled_' ~ loop.index %}
 left join (
     select bertsort_key, bertsort_label, bertsort_sort
     from {{ way.rows }} as bertsort_keys

@@ -1,19 +1,19 @@
 {% macro point_in_time_encode(relation, columns, history, as_of, smoothing=10, suffix='_past_mean', classes=none) %}
     {% if as_of is not string %}
-        {% do bertsort_sql._encoder_error('point_in_time_encode', "as_of is required: name the column that says when each row is predicted.") %}
+        {% do bertsort_sql._fail('point_in_time_encode', "as_of is required: name the column that says when each row is predicted.") %}
     {% endif %}
     {% do bertsort_sql._check_number('point_in_time_encode', 'smoothing', smoothing, least=0) %}
     {% set columns = bertsort_sql._checked_columns('point_in_time_encode', relation, columns, also=[as_of]) %}
     {% set fit = bertsort_sql._fit_details('point_in_time_encode', 'history', history, ['known_at', 'total'], columns) %}
     {% set note = bertsort_sql._warn_about_unseen_ids(relation, columns, history, fit) %}
     {% set classes = bertsort_sql._chosen_classes('point_in_time_encode', history, fit, classes) %}
-    {#- A project's own override may not know of `classes`. -#}
-    {% set arguments = [relation, columns, history, as_of, smoothing, suffix] + ([classes] if classes else []) %}
-    {{ return(note ~ bertsort_sql._whole_query(adapter.dispatch('point_in_time_encode', 'bertsort_sql')(*arguments))) }}
+    {{ return(note ~ bertsort_sql._whole_query(adapter.dispatch('point_in_time_encode', 'bertsort_sql')(
+        relation, columns, history, as_of, smoothing, suffix, classes
+    ))) }}
 {% endmacro %}
 
 
-{% macro default__point_in_time_encode(relation, columns, history, as_of, smoothing, suffix, classes=[]) %}
+{% macro default__point_in_time_encode(relation, columns, history, as_of, smoothing, suffix, classes) %}
 {%- set names = bertsort_sql._output_names('point_in_time_encode', relation, columns, suffix, classes) %}
 {%- set clock = bertsort_sql._clock(relation, history, as_of) %}
 {%- do bertsort_sql._check_moments(relation, history, clock) %}

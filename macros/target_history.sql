@@ -1,6 +1,6 @@
 {% macro target_history(relation, columns, target, known_at, where=none, freeze=none, classes=none) %}
     {% if known_at is not string %}
-        {% do bertsort_sql._encoder_error('target_history', "known_at is required: name the column that says when each row's target became known.") %}
+        {% do bertsort_sql._fail('target_history', "known_at is required: name the column that says when each row's target became known.") %}
     {% endif %}
     {% set kept = bertsort_sql._kept_fit('target_history', freeze) %}
     {% if kept %}{{ return(kept) }}{% endif %}
@@ -8,13 +8,11 @@
     {% set classes = bertsort_sql._level_texts(classes) %}
     {% do bertsort_sql._check_target('target_history', relation, columns, target, classes) %}
     {% if classes %}{% do config(post_hook="{{ bertsort_sql._warn_about_absent_classes('total') }}") %}{% endif %}
-    {#- A project's own override may not know of `classes`. -#}
-    {% set arguments = [relation, columns, target, known_at, where] + ([classes] if classes else []) %}
-    {{ return(bertsort_sql._whole_query(adapter.dispatch('target_history', 'bertsort_sql')(*arguments))) }}
+    {{ return(bertsort_sql._whole_query(adapter.dispatch('target_history', 'bertsort_sql')(relation, columns, target, known_at, where, classes))) }}
 {% endmacro %}
 
 
-{% macro default__target_history(relation, columns, target, known_at, where, classes=[]) %}
+{% macro default__target_history(relation, columns, target, known_at, where, classes) %}
 with bertsort_rows as (
     select
         {{ bertsort_sql._id_texts(relation, columns, refuses_rounded=true) }},

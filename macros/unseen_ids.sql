@@ -1,7 +1,6 @@
 {% test unseen_ids(model, column_name, weights, max_share, id_column=none) %}
     {% do bertsort_sql._check_number('unseen_ids', 'max_share', max_share, least=0, most=1) %}
-    {#- With `quote: true`, dbt passes the name quoted. -#}
-    {% set column = column_name[1:-1] | replace('""', '"') if column_name[0] in '"`' else column_name %}
+    {% set column = bertsort_sql._tested_column(column_name) %}
     {% do bertsort_sql._fit_details('unseen_ids', 'weights', weights, ['id_column', 'id'], []) %}
     {{ return(bertsort_sql._whole_query(adapter.dispatch('test_unseen_ids', 'bertsort_sql')(model, column, weights, max_share, id_column or column))) }}
 {% endtest %}

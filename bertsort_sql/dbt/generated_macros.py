@@ -147,7 +147,7 @@ def _dispatching_macros() -> str:
             sql = f"{dispatched}({', '.join(arguments)})"
             body = _returning(f"bertsort_sql._if_it_fits({sql})" if name == "whole_query" else sql)
             macros.append(_macro(f"_{name}", arguments, body))
-    return _HEADING % "engines/base" + "\n".join(macros)
+    return _HEADING % "dialects/base" + "\n".join(macros)
 
 
 def _shared_macros() -> str:

@@ -1,4 +1,4 @@
-{#- Written by `make macros`, from bertsort_sql/engines/base.py. Edit that. -#}
+{#- Written by `make macros`, from bertsort_sql/dialects/base.py. Edit that. -#}
 
 {% macro _value_text(cell, kind=none) -%}
     {{ return(adapter.dispatch('value_text', 'bertsort_sql')(cell.sql, cell.kind) if cell is mapping else adapter.dispatch('value_text', 'bertsort_sql')(cell, kind)) }}

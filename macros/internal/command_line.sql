@@ -18,6 +18,7 @@
     {% for role in ['staged', 'draft', 'former'] %}
         {% do beside.append(relation.incorporate(path={'identifier': relation.identifier[:45] ~ '__bertsort_' ~ role}).render()) %}
     {% endfor %}
+    {#- By `version`, a Python package of another release tells the user to upgrade. -#}
     {% do bertsort_sql._reply({
         'version': bertsort_sql._version(),
         'types': described.types if described else none,

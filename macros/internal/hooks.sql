@@ -3,7 +3,7 @@
 {#- While parsing, makes the macro `name` a post-hook of this model. -#}
 {% macro _add_hook(name) %}
     {% if not execute and model is defined and model.resource_type == 'model' and not model.get('bertsort' ~ name) %}
-        {#- Fusion cannot mark the model, and may run the hook more than once, which is harmless. -#}
+        {#- Fusion cannot record that on the model, and may run the hook more than once, which is harmless. -#}
         {% if model.update is defined %}{% do model.update({'bertsort' ~ name: true}) %}{% endif %}
         {% do config(post_hook='{{ bertsort_sql.' ~ name ~ '() }}') %}
     {% endif %}

@@ -8,6 +8,12 @@
 {% endmacro %}
 
 
+{#- Under --empty, a model is built from no rows. -#}
+{% macro _is_building_rows() %}
+    {{ return(bertsort_sql._is_building() and not flags.EMPTY) }}
+{% endmacro %}
+
+
 {% macro _is_unit_test() %}
     {{ return(model is defined and model.resource_type == 'unit_test') }}
 {% endmacro %}
@@ -21,5 +27,5 @@
 
 {#- Whether a check may query the rows of `relation` before the model is built from them. -#}
 {% macro _can_check_rows(relation) %}
-    {{ return(bertsort_sql._is_building() and not flags.EMPTY and bertsort_sql._describe(relation) is not none) }}
+    {{ return(bertsort_sql._is_building_rows() and bertsort_sql._describe(relation) is not none) }}
 {% endmacro %}

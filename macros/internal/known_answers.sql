@@ -28,7 +28,7 @@
     {{ return({
         'counts': bertsort_sql.default__level_counts(rows, ['word'], none),
         'means': bertsort_sql.default__target_means(rows, ['word'], 'amount', 'n', 'n <> 3', 1, 3, []),
-        'history': bertsort_sql.default__target_history(rows, ['word'], 'n', 'sold_at', none),
+        'history': bertsort_sql.default__target_history(rows, ['word'], 'n', 'sold_at', none, []),
     }) }}
 {% endmacro %}
 

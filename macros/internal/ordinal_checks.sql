@@ -8,14 +8,12 @@
     {% endif %}
     {% do bertsort_sql._require_listed(lookup) %}
     {% if scale is not boolean %}
-        {% do exceptions.raise_compiler_error('bertsort_sql.' ~ caller_name ~ ': scale must be true or false.') %}
+        {% do bertsort_sql._fail(caller_name, 'scale must be true or false.') %}
     {% endif %}
     {% set special_codes = {} %}
     {% for name, code in codes.items() if code is not none %}
         {% if code is not number or code is boolean %}
-            {% do exceptions.raise_compiler_error(
-                'bertsort_sql.' ~ caller_name ~ ': ' ~ name ~ " is '" ~ code ~ "'. Give a number, such as -999."
-            ) %}
+            {% do bertsort_sql._fail(caller_name, name ~ " is '" ~ code ~ "'. Give a number, such as -999.") %}
         {% endif %}
         {% do special_codes.update({name: code}) %}
     {% endfor %}
@@ -65,8 +63,23 @@
         ) %}
     {% endif %}
     {% set columns = bertsort_sql._among(fitted or [], source) if columns is none else bertsort_sql._as_list(columns) %}
-    {% do bertsort_sql._require_columns(caller_name, relation, source, columns) %}
+    {% do bertsort_sql._require_columns(caller_name, relation, columns) %}
     {{ return(columns) }}
+{% endmacro %}
+
+
+{#- Refuses an output that has the name of one of the `inputs`, in lower case, or of an earlier output. -#}
+{% macro _require_new_names(caller_name, inputs, columns, suffixes, remedy) %}
+    {% set taken = [] + inputs %}
+    {% for column in columns %}
+        {% for suffix in suffixes %}
+            {% if (column ~ suffix) | lower in taken %}
+                {% do exceptions.raise_compiler_error('bertsort_sql.' ~ caller_name ~ " would give two columns the name '"
+                    ~ column ~ suffix ~ "'. Name each column once, and choose another " ~ remedy ~ '.') %}
+            {% endif %}
+            {% do taken.append((column ~ suffix) | lower) %}
+        {% endfor %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -79,7 +92,7 @@
 
 {#- Refuses a build that would encode a column wrongly. `fitted` is `_fitted_columns`'s. -#}
 {% macro _check_lookup(lookup, fitted, column, options, relation=none) %}
-    {% if fitted is not none and bertsort_sql._is_building() and not flags.EMPTY %}
+    {% if fitted is not none and bertsort_sql._is_building_rows() %}
         {% if column | lower not in fitted | map('lower') %}
             {% do bertsort_sql._report_unfitted(lookup, fitted, column, relation) %}
         {% elif options.special_codes %}

@@ -53,7 +53,7 @@
 
 
 {#- The ways to find a cell's code, in order. Each has `rows` of bertsort_value and bertsort_code, and a
-    `key` among them that must equal `wanted`. Where it is sure to find nothing, the second is left out. -#}
+    `key` among them that must equal `wanted`. Where it can find nothing, the second is left out. -#}
 {% macro _ways_to_a_code(lookup, column, cell, options) %}
     {% set codes = '(' ~ bertsort_sql._ordinal_codes(lookup, column, options) ~ ')' %}
     {% set ways = [{'rows': codes, 'key': 'bertsort_value', 'wanted': bertsort_sql._value_key(cell)}] %}

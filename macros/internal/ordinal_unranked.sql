@@ -6,8 +6,8 @@
     asks a post-hook to look at the built rows.
 -#}
 
-{#- The comment, or ''. `outputs` has, by column, the output that shows a value without a rank, or none. It shows it as `mark`. -#}
-{% macro _warn_about_values(relation, outputs, lookup, options, mark=none) %}
+{#- The comment, or ''. `outputs` has, by column, the output that shows a value without a rank, or none. It shows it as `unranked_as`. -#}
+{% macro _warn_about_values(relation, outputs, lookup, options, unranked_as=none) %}
     {% do bertsort_sql._add_hook('_warn_about_built_values') %}
     {% if not outputs or 'unknown_code' in options.special_codes or not bertsort_sql._can_read_ranks(lookup) %}{{ return('') }}{% endif %}
     {% set known, non_answers = bertsort_sql._known_values(lookup, outputs | list) %}
@@ -16,7 +16,7 @@
         {#- A row that stays has no code even when its value has since got a rank. -#}
         {% set checks, expected = [], non_answers if bertsort_sql._keeps_rows() else known %}
         {% for column, output in outputs.items() %}
-            {% do checks.append([column, output, mark, expected.get(column | lower, [])]) %}
+            {% do checks.append([column, output, unranked_as, expected.get(column | lower, [])]) %}
         {% endfor %}
         {{ return(bertsort_sql._note_for_hook('unranked', checks)) }}
     {% endif %}
@@ -51,12 +51,6 @@
 {% endmacro %}
 
 
-{#- So that dbt, reading the result, takes it for neither a number nor NULL. -#}
-{% macro _in_quotes(text) %}
-    {{ return("'\"' || " ~ text ~ " || '\"'") }}
-{% endmacro %}
-
-
 {#- The fitted columns that hold a text which is not among the `known`. -#}
 {% macro _columns_with_other_texts(relation, columns, known) %}
     {#- A view is worked out once, and not for each column. -#}
@@ -85,11 +79,11 @@
     {% set checks = [] %}
     {% for note in (bertsort_sql._notes_for_hook('unranked') if execute else []) %}{% do checks.extend(note) %}{% endfor %}
     {% set present = adapter.get_columns_in_relation(this) | map(attribute='name') | map('lower') | list if checks else [] %}
-    {% for column, output, mark, expected in checks if column | lower in present and output and output | lower in present %}
+    {% for column, output, unranked_as, expected in checks if column | lower in present and output and output | lower in present %}
         {% do bertsort_sql._name_values(
             this.render(),
             bertsort_sql._cell(this, column),
-            bertsort_sql._column(this, output) ~ (' is null' if mark is none else ' = ' ~ mark),
+            bertsort_sql._column(this, output) ~ (' is null' if unranked_as is none else ' = ' ~ unranked_as),
             expected,
         ) %}
     {% endfor %}

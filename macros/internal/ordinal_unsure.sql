@@ -24,7 +24,7 @@
 {#- Whether a model is being built with a lookup table that can be queried. -#}
 {% macro _can_read_ranks(lookup) %}
     {{ return(
-        bertsort_sql._is_building() and not flags.EMPTY and model is defined and model.resource_type in ['model', 'snapshot']
+        bertsort_sql._is_building_rows() and model is defined and model.resource_type in ['model', 'snapshot']
         and bertsort_sql._describe(lookup) is not none
     ) }}
 {% endmacro %}
@@ -53,11 +53,11 @@
         if node.resource_type == 'test' and (node.get('test_metadata') or {}).get('name') == 'orderings_reviewed' and lookup_id in node.depends_on.nodes %}
         {% set given = node.test_metadata.kwargs %}
         {% set least = given.get('min_confidence') if given.get('min_confidence') is number else none %}
-        {% set flagged = run_query(bertsort_sql._whole_query(adapter.dispatch('test_orderings_reviewed', 'bertsort_sql')(
+        {% set failing = run_query(bertsort_sql._whole_query(adapter.dispatch('test_orderings_reviewed', 'bertsort_sql')(
             lookup, bertsort_sql._as_list(given.get('reviewed')), least
         ))).rows | map('first') | map('string') | list %}
         {% set scales, still = bertsort_sql._shared_scales(lookup), [] %}
-        {% for column in left.columns if scales.get(column, column) in flagged %}{% do still.append(column) %}{% endfor %}
+        {% for column in left.columns if scales.get(column, column) in failing %}{% do still.append(column) %}{% endfor %}
         {% set left.columns = still %}
     {% endfor %}
     {{ return(left.columns) }}

@@ -2,7 +2,7 @@
     The last way to a code: by the key that other spellings of a value share, such as 'm' and 'M'.
     bertsort_sql/lookup/same_value.py owns the swaps, and lookup/level_key.py is this in Python.
 -#}
-{% macro _way_by_spelling(lookup, column, cell, options) %}
+{% macro _way_by_spelling(lookup, column, cell, options={'scale': false, 'special_codes': {}}) %}
     {% set ranked = bertsort_sql._lookup_rows(lookup, column) ~ " and coalesce(method, '') <> 'unranked'" %}
     {% set swaps = bertsort_sql._swaps_among(lookup, ranked) %}
     {% set code = 'max(' ~ bertsort_sql._code_of_rank(options.scale) ~ ')' %}
@@ -19,8 +19,7 @@
 
 {% macro _swaps_among(lookup, ranked) %}
     {% set levels, swaps = [], [] %}
-    {#- In brackets, or dbt would read some as numbers. -#}
-    {% set quoted = "select '<' || value || '>' as quoted from " ~ ranked %}
+    {% set quoted = 'select ' ~ bertsort_sql._in_quotes('value') ~ ' as quoted from ' ~ ranked %}
     {% for row in ([] if bertsort_sql._describe(lookup) is none else run_query(quoted).rows) %}
         {% do levels.append(row[0][1:-1]) %}
     {% endfor %}

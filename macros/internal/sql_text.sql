@@ -20,6 +20,14 @@
 {% endmacro %}
 
 
+{#- With `quote: true`, or quotes in the YAML, dbt passes a test its column's name quoted. -#}
+{% macro _tested_column(column_name) %}
+    {% set quote = column_name[0] %}
+    {% set is_quoted = quote in '"`' and column_name[-1] == quote %}
+    {{ return(column_name[1:-1] | replace(quote * 2, quote) if is_quoted else column_name) }}
+{% endmacro %}
+
+
 {#- Where a warehouse would cut a name, two long levels would get one column. -#}
 {% macro _name_within(name, most_bytes) %}
     {% set size = namespace(bytes=0, kept='') %}
@@ -91,6 +99,12 @@
 
 {% macro _backslash_literal(text) %}
     {{ return("'" ~ text | replace('\\', '\\\\') | replace("'", "\\'") | replace('\n', '\\n') | replace('\r', '\\r') ~ "'") }}
+{% endmacro %}
+
+
+{#- So that dbt, reading the result, takes it for neither a number nor NULL. -#}
+{% macro _in_quotes(text) %}
+    {{ return("'\"' || " ~ text ~ " || '\"'") }}
 {% endmacro %}
 
 

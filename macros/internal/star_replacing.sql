@@ -1,9 +1,5 @@
 {#- Every column of `relation`, known as `alias`, with some replaced in place by expressions. -#}
 
-{% macro _star_replacing(relation, alias, expressions) %}
-    {{ return(adapter.dispatch('star_replacing', 'bertsort_sql')(relation, alias, expressions)) }}
-{% endmacro %}
-
 {% macro default__star_replacing(relation, alias, expressions) %}
     {% set described = bertsort_sql._describe(relation) %}
     {% if described is none and execute and (relation is string or relation.is_cte or bertsort_sql._is_building()) %}

@@ -12,7 +12,7 @@
         {% for class in classes %}
             {% do sums.append(weights | map(attribute=loop.index0) | join(' + ')) %}
         {% endfor %}
-        {% do outputs.extend(bertsort_sql._named_outputs(names, 'weight_sum', names.mark, sums)) %}
+        {% do outputs.extend(bertsort_sql._named_outputs(names, 'weight_sum', names.tag, sums)) %}
     {% endif %}
 
     {% set lowered = columns | map('lower') | list %}
@@ -29,10 +29,10 @@
         {% do figures.append(('id_count', 'fold_counts', classes[0])) %}
         {% set count = bertsort_sql._chosen_value(folds, [alias], classes | length) %}
         {% do outputs.extend(
-            bertsort_sql._named_outputs(names, stem ~ '_affinity', names.mark, affinities)
+            bertsort_sql._named_outputs(names, stem ~ '_affinity', names.tag, affinities)
             + bertsort_sql._named_outputs(names, stem, names.suffix, own_weights)
-            + bertsort_sql._named_outputs(names, stem ~ '_count', names.mark, [count], by_class=false)
-            + bertsort_sql._named_outputs(names, stem ~ '_sum', names.mark, sums)
+            + bertsort_sql._named_outputs(names, stem ~ '_count', names.tag, [count], by_class=false)
+            + bertsort_sql._named_outputs(names, stem ~ '_sum', names.tag, sums)
         ) %}
         {% do joins.extend([
             bertsort_sql._join_pairs(fitted, folds, cross.columns, figures, alias, texts[a], texts[b]),

@@ -15,7 +15,7 @@
     {% set query %}
         select
             sum(bertsort_rows_alike), count(*), sum(1e0 / bertsort_ways),
-            sum(1 - 1e0 / bertsort_outcomes), sum((bertsort_rows_alike - 1e0 / bertsort_outcomes) * (1 - bertsort_share)),
+            sum(1 - 1e0 / bertsort_outcomes), sum((bertsort_rows_alike - 1e0 / bertsort_outcomes) * (1 - bertsort_fraction)),
             sum(bertsort_keys * (bertsort_keys - 1)),
             sum(case when bertsort_ways = 1 then bertsort_keys * (bertsort_keys - 1) else 0 end),
             (select max(n_ids) from (
@@ -26,7 +26,7 @@
                 bertsort_rows_alike, bertsort_keys,
                 count(*) over (partition by {{ features }}) as bertsort_outcomes,
                 count(*) over (partition by {{ target }}) as bertsort_ways,
-                1e0 * sum(bertsort_rows_alike) over (partition by {{ target }}) / sum(bertsort_rows_alike) over () as bertsort_share
+                1e0 * sum(bertsort_rows_alike) over (partition by {{ target }}) / sum(bertsort_rows_alike) over () as bertsort_fraction
             from (
                 select {{ features }}, {{ target }}, count(*) as bertsort_rows_alike,
                     count(distinct {{ bertsort_sql._column(relation, fit.fold_key) }}) as bertsort_keys

@@ -18,10 +18,10 @@
     {%- set folds = fold_key and bertsort_sql._fold_choice(caller_name, relation, fitted, fit, fold_key, bertsort_sql._trained_rows(
         caller_name, relation, columns, fitted.relation, fit, looks_trained, trained is not none
     )) -%}
-    {#- Another suffix marks every feature, so that two tables can encode one relation. -#}
+    {#- Another suffix tags every feature, so that two tables can encode one relation. -#}
     {%- set names = {
         'caller_name': caller_name, 'relation': relation, 'taken': [],
-        'suffix': suffix, 'mark': '' if suffix == '_weight' else suffix,
+        'suffix': suffix, 'tag': '' if suffix == '_weight' else suffix,
         'classes': bertsort_sql._chosen_classes(caller_name, fitted.relation, fit, classes),
         'holders': fit.get('class_name_holders') if fit and not classes else none,
     } -%}
@@ -48,7 +48,7 @@
         {%- do texts.append(bertsort_sql._as_stored(twins, loop.index0, bertsort_sql._sure_id_text(bertsort_sql._cell(relation, column, 'bertsort_rows')))) -%}
         {%- do outputs.extend(bertsort_sql._named_outputs(names, column, suffix, weights[-1])) -%}
         {%- for block in (['_count', '_spread'] if has_blocks else []) -%}
-            {%- do outputs.extend(bertsort_sql._named_outputs(names, column ~ block, names.mark, [values[loop.index0 - 2]], by_class=false)) -%}
+            {%- do outputs.extend(bertsort_sql._named_outputs(names, column ~ block, names.tag, [values[loop.index0 - 2]], by_class=false)) -%}
         {%- endfor -%}
     {%- endfor -%}
     {%- set joint = bertsort_sql._joint_features(fitted.relation, fit, folds, names, columns, weights, texts) if with_all else {'outputs': [], 'joins': []} %}
@@ -86,7 +86,7 @@ cross join (
     {% set outputs = [] %}
     {% for name in own %}
         {% if name | lower in names.taken %}
-            {% do bertsort_sql._encoder_error(names.caller_name, "two features would be named " ~ name ~ ". Rename an ID column, or pass another suffix.") %}
+            {% do bertsort_sql._fail(names.caller_name, "two features would be named " ~ name ~ ". Rename an ID column, or pass another suffix.") %}
         {% endif %}
         {% do names.taken.append(name | lower) %}
         {% do outputs.append((name, values[loop.index0])) %}
@@ -98,10 +98,10 @@ cross join (
 {% macro _check_fit_matches(caller_name, fit, fitted, fold_key) %}
     {% if not fit %}{{ return(none) }}{% endif %}
     {% if fold_key is not none and not fit.fold_key %}
-        {% do bertsort_sql._encoder_error(caller_name, fitted.identifier ~ " was fitted without folds. "
+        {% do bertsort_sql._fail(caller_name, fitted.identifier ~ " was fitted without folds. "
             ~ "Give its model a fold_key, or pass fold_key=none here.") %}
     {% elif fold_key is not none and fold_key | lower != fit.fold_key | lower %}
-        {% do bertsort_sql._encoder_error(caller_name, "fold_key is '" ~ fold_key ~ "', but "
+        {% do bertsort_sql._fail(caller_name, "fold_key is '" ~ fold_key ~ "', but "
             ~ fitted.identifier ~ " was trained with '" ~ fit.fold_key ~ "', and other folds would leak "
             ~ "the target. Pass fold_key='" ~ fit.fold_key ~ "', or none for new rows.") %}
     {% endif %}

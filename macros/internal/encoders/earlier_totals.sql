@@ -31,8 +31,7 @@
         cross join ({{ bertsort_sql._numbers(places | length, 'place', places[0]) }}) as places
     {%- endset %}
     {#- At a tie the asking row comes first, so it sees only what is strictly earlier. #}
-    {%- set placed = bertsort_sql._placed_moments(timeline, clock) %}
-    {%- set so_far = 'over (partition by place, ' ~ bertsort_sql._text_key('id') ~ ' order by ' ~ placed.order
+    {%- set so_far = 'over (partition by place, ' ~ bertsort_sql._text_key('id') ~ ' order by ' ~ ('instant' if clock.is_text else 'moment')
         ~ ', is_known rows between unbounded preceding and current row)' %}
     select
         ids_key as bertsort_ids, moment as bertsort_moment
@@ -45,7 +44,7 @@
     from (
         select place, ids_key, moment, is_known, sum(n_rows) {{ so_far }} as rows_so_far
             {%- for output in outputs %}, sum(total_{{ output }}) {{ so_far }} as so_far_{{ output }}{% endfor %}
-        from ({{ placed.rows }}) as timeline
+        from ({{ bertsort_sql._placed_texts(timeline, clock) if clock.is_text else timeline }}) as timeline
     ) as running
     where not is_known
     group by ids_key, moment

@@ -10,10 +10,10 @@
     {% if bertsort_sql._can_check_rows(relation) %}
         {% set found = bertsort_sql._findings(audit) %}
         {% if retyped and found.missing and run_query(bertsort_sql._whole_query(retyped)).rows[0][0] | int %}
-            {% do bertsort_sql._encoder_error(caller_name, "the type of '" ~ fit.fold_key ~ "' has changed since " ~ fitted.identifier
+            {% do bertsort_sql._fail(caller_name, "the type of '" ~ fit.fold_key ~ "' has changed since " ~ fitted.identifier
                 ~ " was fitted, and with it the rows' folds, so the target would leak. Cast it as it was, or refit with bertsort_refit.") %}
         {% endif %}
-        {% if found.is_rekeyed %}{% do bertsort_sql._encoder_error(caller_name, rekeyed) %}{% endif %}
+        {% if found.is_rekeyed %}{% do bertsort_sql._fail(caller_name, rekeyed) %}{% endif %}
         {% if not is_told %}
             {% do bertsort_sql._check_changed_rows(caller_name, relation, found, fitted, fit) %}
             {% do bertsort_sql._warn_about_copied_rows(relation, fitted, fit, looks_trained) %}
@@ -46,7 +46,7 @@
         ~ "If some are the same rows with another '" ~ fit.fold_key ~ "', the target leaks: use a key that lasts, and refit "
         ~ "with bertsort_refit. If they are other rows, pass trained=, or fold_key=none." %}
     {% if are_replaced and fit.target | lower in bertsort_sql._built_columns(relation) %}
-        {% do bertsort_sql._encoder_error(caller_name, replaced) %}
+        {% do bertsort_sql._fail(caller_name, replaced) %}
     {% elif are_replaced or found.looks_alike or (fit.watermark_column and is_all_new) %}
         {% do bertsort_sql._warn(replaced) %}
     {% elif found.n_new and not found.is_proved %}

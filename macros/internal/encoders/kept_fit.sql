@@ -8,7 +8,7 @@
     {% set meta = model.config.meta or {} %}
     {% set freeze = meta.bertsort.get('freeze', false) if freeze is none and meta.bertsort is mapping else freeze %}
     {% if freeze is not none and freeze is not boolean %}
-        {% do bertsort_sql._encoder_error(caller_name, "freeze must be true or false, not '" ~ freeze ~ "'.") %}
+        {% do bertsort_sql._fail(caller_name, "freeze must be true or false, not '" ~ freeze ~ "'.") %}
     {% endif %}
     {% set is_pinned = (not bertsort_sql._wants_refit() or bertsort_sql._is_sample_run()) and freeze %}
     {% set stored = bertsort_sql._built_columns(this) if is_pinned or flags.EMPTY else none %}

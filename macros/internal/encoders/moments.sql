@@ -43,12 +43,6 @@
 {% endmacro %}
 
 
-{#- A query of the timeline `rows` and more, and what to `order` them by. -#}
-{% macro _placed_moments(rows, clock) %}
-    {{ return({'rows': bertsort_sql._placed_texts(rows, clock), 'order': 'instant'} if clock.is_text else {'rows': rows, 'order': 'moment'}) }}
-{% endmacro %}
-
-
 {% macro _moment_fault(kind, clock) %}
     {{ return({
         'unread': "known_at or '" ~ clock.name ~ "' holds text that is neither a number nor an ISO 8601 time such as "
@@ -77,9 +71,9 @@
     {% endset %}
     {% set unread, n_families, n_zoned, n_times = run_query(summary).rows[0] %}
     {% if unread is not none %}
-        {% do bertsort_sql._encoder_error('point_in_time_encode', bertsort_sql._moment_fault('unread', clock) ~ ' One is ' ~ unread ~ '.') %}
+        {% do bertsort_sql._fail('point_in_time_encode', bertsort_sql._moment_fault('unread', clock) ~ ' One is ' ~ unread ~ '.') %}
     {% elif n_families > 1 %}
-        {% do bertsort_sql._encoder_error('point_in_time_encode', bertsort_sql._moment_fault('mixed', clock)) %}
+        {% do bertsort_sql._fail('point_in_time_encode', bertsort_sql._moment_fault('mixed', clock)) %}
     {% elif n_zoned > 0 and n_zoned < n_times %}
         {% do bertsort_sql._warn("of known_at and '" ~ clock.name ~ "', some times have a zone and some have none. So that "
             ~ "no target leaks in any zone, up to 26 hours of history go unused. Give both a zone upstream, or neither.") %}

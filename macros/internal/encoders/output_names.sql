@@ -18,7 +18,7 @@
             {% set is_anothers = name | lower in taken or (own_levels and level_name | lower in held and held[level_name | lower] != level) %}
             {% set name = name ~ '_' ~ local_md5(tojson(level))[:6] if is_anothers else name %}
             {% if name | lower in inputs and bertsort_sql._is_building() %}
-                {% do bertsort_sql._encoder_error(caller_name, relation.identifier ~ " already has a column '"
+                {% do bertsort_sql._fail(caller_name, relation.identifier ~ " already has a column '"
                     ~ name ~ "'. Pass another suffix.") %}
             {% endif %}
             {% do taken.append(name | lower) %}

@@ -32,7 +32,7 @@
 {% endmacro %}
 
 
-{#- For `_unless`. `most` is SQL for the greatest share or total of any class. -#}
+{#- For `_unless`. `most` is SQL for the greatest fraction or total of any class. -#}
 {% macro _class_faults(target, classes, most) %}
     {{ return([(most ~ ' = 0', "the target '" ~ target ~ "' has none of the classes " ~ classes | join(', ')
         ~ ". Write them as its values: true and false for a boolean, 1 and 0 for a number.")] if classes else []) }}
@@ -43,6 +43,6 @@
 {% macro _warn_about_absent_classes(figure) %}
     {% set absent = "select class from " ~ this.render() ~ " where kind = 'prior' and class is not null group by class having max(" ~ figure ~ ") = 0" %}
     {% for row in (run_query(absent).rows if execute else []) %}
-        {% do bertsort_sql._warn("no training row has the class '" ~ row[0] ~ "', so its share is 0 everywhere. Check its spelling in classes.") %}
+        {% do bertsort_sql._warn("no training row has the class '" ~ row[0] ~ "', so its feature is 0 everywhere. Check its spelling in classes.") %}
     {% endfor %}
 {% endmacro %}

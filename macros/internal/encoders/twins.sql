@@ -1,6 +1,6 @@
 {#-
     An ID whose type has changed since the fit has a twin: the stored text with the same key.
-    bertsort_sql/lookup/same_value.py owns the rule, and dictionary/twins.py applies it to an online fit.
+    bertsort_sql/lookup/same_value.py owns the rule, and dictionary/rows/twins.py applies it to an online fit.
 
     Gives the `joins` that find the twins of `bertsort_rows`, and the `names` that they get, by the place
     of their column in `columns`. A column whose rows are seen to need none has no join. `stored` has, for
@@ -48,9 +48,8 @@
         {% do stored.append({'rows': bertsort_sql._fitted_rows(fitted, column), 'texts': []}) %}
     {% endfor %}
     {% if columns and 'id_column' in (bertsort_sql._built_columns(fitted) or []) %}
-        {#- In brackets, or dbt would read some as numbers. -#}
         {% set extremes %}
-            select place, '<' || id || '>' as quoted from (
+            select place, {{ bertsort_sql._in_quotes('id') }} as quoted from (
                 select place, id, row_number() over (partition by place order by length(id), id) as nth, count(*) over (partition by place) as n_ids
                 from ({{ bertsort_sql._rows_by_place(fitted, id_columns or columns) }}) as fitted_ids
                 where id is not null

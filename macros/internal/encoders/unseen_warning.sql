@@ -1,7 +1,7 @@
 {#- Checks `relation` now and gives ''. A CTE cannot be queried, so for one it gives a note that has the built model checked. -#}
 {% macro _warn_about_unseen_ids(relation, columns, fitted, fit, is_trained='true') %}
     {% do bertsort_sql._add_hook('_warn_about_built_ids') %}
-    {% if not (fit and bertsort_sql._is_building()) or flags.EMPTY %}{{ return('') }}{% endif %}
+    {% if not (fit and bertsort_sql._is_building_rows()) %}{{ return('') }}{% endif %}
     {% set class = fit.classes[0] if fit.get('classes') else none %}
     {% if bertsort_sql._describe(relation) is none %}
         {% set path = {'database': fitted.database, 'schema': fitted.schema, 'identifier': fitted.identifier} %}
@@ -51,17 +51,17 @@
         {%- endfor %}
         group by batch
     {% endset %}
-    {% set shares = {} %}
+    {% set fractions = {} %}
     {% for column, seen_once, fitted_rows in run_query(bertsort_sql._whole_query(fits)).rows if fitted_rows %}
-        {% do shares.update({column | lower: (seen_once | int) / (fitted_rows | int)}) %}
+        {% do fractions.update({column | lower: (seen_once | int) / (fitted_rows | int)}) %}
     {% endfor %}
     {% for batch in run_query(bertsort_sql._whole_query(batches)).rows %}
         {% for column in columns %}
-            {% set n_rows, n_known, share = batch[0] | int, batch[loop.index] | int, shares.get(column | lower, 1) %}
-            {% set expected = n_rows * (1 - share) %}
+            {% set n_rows, n_known, unseen = batch[0] | int, batch[loop.index] | int, fractions.get(column | lower, 1) %}
+            {% set expected = n_rows * (1 - unseen) %}
             {% if n_known < bertsort_sql._least_known_share() * expected - bertsort_sql._known_margin() * expected ** 0.5 %}
                 {% do bertsort_sql._warn((n_rows - n_known) ~ ' of ' ~ n_rows ~ " rows have an ID in '" ~ column ~ "' that "
-                    ~ fitted.identifier ~ ' never saw, where about ' ~ (n_rows * share) | round | int
+                    ~ fitted.identifier ~ ' never saw, where about ' ~ (n_rows * unseen) | round | int
                     ~ ' were expected. Check that the IDs are written as they were at the fit, or refit.') %}
             {% endif %}
         {% endfor %}
