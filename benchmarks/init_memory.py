@@ -14,7 +14,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 N_COLUMNS = 1000
-ROWS = (500, 10_000)
+ROWS = (2000,)
 # By a column's name, how to draw one of its values.
 KINDS = {
     "size{}": lambda random: random.choice(["S", "M", "L", "XL"]),

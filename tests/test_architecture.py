@@ -4,6 +4,7 @@ import ast
 import signal
 import subprocess
 import sys
+from functools import cache
 
 import duckdb
 import pytest
@@ -27,7 +28,7 @@ LAYERS = [
     {"sources"},
     {"encoding"},
     {"files"},
-    {"review"},
+    {"plan", "review"},
     {"api"},
     {"dbt"},
     {"sql"},
@@ -37,15 +38,23 @@ LAYERS = [
 HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}
 EDGES = {"dbt", "sql", "plugin", "spark", "cli"}
 # The package's own __init__ offers the public names, and imports them late.
-MODULES = {
-    str(path.relative_to(PACKAGE).with_suffix("")): ast.parse(path.read_text(encoding="utf-8"))
-    for path in PACKAGE.rglob("*.py")
-    if path != PACKAGE / "__init__.py"
-}
+FILES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
 
 
-def imports(tree):
-    for node in ast.walk(tree):
+@cache
+def modules():
+    """By module, its imports, names and constants."""
+    wanted = (ast.Import, ast.ImportFrom, ast.Name, ast.Constant)
+    return {
+        path.relative_to(PACKAGE).with_suffix("").as_posix(): [
+            node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, wanted)
+        ]
+        for path in FILES
+    }
+
+
+def imports(nodes):
+    for node in nodes:
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -55,8 +64,8 @@ def imports(tree):
 def importers_of(*libraries):
     return {
         module
-        for module, tree in MODULES.items()
-        if any(name.partition(".")[0] in libraries for name in imports(tree))
+        for module, nodes in modules().items()
+        if any(name.partition(".")[0] in libraries for name in imports(nodes))
     }
 
 
@@ -67,8 +76,8 @@ def part_of(module):
 def test_each_layer_imports_only_those_below_it():
     upwards = [
         (module, name)
-        for module, tree in MODULES.items()
-        for name in imports(tree)
+        for module, nodes in modules().items()
+        for name in imports(nodes)
         if name.startswith("bertsort_sql.")
         and (part := name.split(".")[1]) not in ("__version__", part_of(module))
         and HEIGHT[part] >= HEIGHT[part_of(module)]
@@ -84,8 +93,8 @@ def test_three_modules_import_dbt():
 
 def test_only_the_edges_print_touch_signals_or_name_dbts_flags():
     assert {part_of(module) for module in importers_of("signal")} <= EDGES
-    for module, tree in MODULES.items():
-        for node in [] if part_of(module) in EDGES else ast.walk(tree):
+    for module, nodes in modules().items():
+        for node in [] if part_of(module) in EDGES else nodes:
             assert getattr(node, "id", None) != "print", module
             text = str(getattr(node, "value", "")) if isinstance(node, ast.Constant) else ""
             assert not any(flag in text for flag in ("--vars", "bertsort_refit")), module

@@ -72,13 +72,14 @@ def init(
 
 
 def _describe(started: "Started", folder: Path) -> str:
-    plan, width = started.plan, max(map(len, started.plan.columns))
-    lines = [
-        f"  {name:{width}}  {plan.choices[name].encoder:10}  {shown(plan.choices[name].reason)}"
-        for name in plan.columns
-    ]
+    from bertsort_sql.dbt.init.wording import describe_choice, describe_folds
+
+    plan, width, lines = started.plan, max(map(len, started.plan.choices)), []
+    for name, choice in plan.choices.items():
+        encoding, reason = describe_choice(choice)
+        lines.append(f"  {name:{width}}  {encoding:10}  {shown(reason)}")
     lines += ["", *(f"Wrote {path}" for path in started.files), ""]
-    if folds := plan.describe_folds():
+    if folds := describe_folds(plan):
         lines.append(folds)
     build = f"dbt build --select +{started.name}_features"
     steps = [f"cd {shlex.quote(str(folder))}"] * (folder != Path())

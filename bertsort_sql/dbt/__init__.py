@@ -1,1 +1,1 @@
-"""All that knows of dbt: its Python models, the `orderings` macro, and fitting a seed."""
+"""All that knows of dbt: Python models, the `orderings` macro, `fit`, `train` and `init`."""

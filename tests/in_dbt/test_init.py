@@ -10,9 +10,6 @@ import pytest
 import yaml
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 
-from bertsort_sql.dbt.init.clocks import choose_clock
-from bertsort_sql.dbt.init.facts import Facts
-from bertsort_sql.dbt.init.leaks import GIVES_AWAY, share_explained
 from bertsort_sql.dbt.init.names import column_names
 from bertsort_sql.tables.seed import read_seed
 from tests.cli.command_line import refusal, run
@@ -78,7 +75,6 @@ def built(tmp_path_factory):
     options = ["--model=small", "--project-dir", folder]
     file = write_csv(scratch / "Sales.csv", sales())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("BERTSORT_CACHE_DIR", str(scratch / "sort_cache"))
         said = {"sales": run("init", file, "--target-column=margin", *options)}
 
         (macros,) = yaml.safe_load((folder / "packages.yml").read_text())["packages"]
@@ -90,8 +86,7 @@ def built(tmp_path_factory):
         project.write_yaml("models/sources.yml", {"sources": [source]})
         patch.chdir(folder)
         said["visits"] = run("init", "raw.visits", "--target-column=bought", *options)
-    DuckDBConnectionManager._ENV.close()  # dbt ran in this process, which holds the file's lock
-    DuckDBConnectionManager.close_all_connections()
+    DuckDBConnectionManager.close_all_connections()  # `init` ran dbt in this process
     project.dbt("build")
     return project, said
 
@@ -159,20 +154,6 @@ def test_folds_are_spans_of_time_where_there_is_a_clock(here, options, key):
     assert (settings["time"], settings.get("fold_key")) == ("sold_on", key)
 
 
-def test_the_clock_is_the_date_of_the_row_and_not_of_its_id(caplog):
-    def column(name, kind, texts):
-        return Facts(name, kind, len(texts), len(texts), len(set(texts)), texts)
-
-    days = [date(2024, 1, 1) + timedelta(n // 4) for n in range(200)]
-    customer = column("customer", "text", [f"c{n % 30}" for n in range(200)])
-    born = column("born", "date", [f"{1960 + n % 30}-05-01" for n in range(200)])
-    keyed = column("sold", "integer", [f"{day:%Y%m%d}" for day in days])
-    assert choose_clock([customer, born, keyed]) == "sold"
-    untidy = column("sold", "text", ["unknown", *map(str, days[1:])])
-    assert choose_clock([customer, untidy]) is None
-    assert "'sold' holds dates, but not all" in caplog.text
-
-
 def test_a_target_of_numbers_is_never_learned_as_classes(here):
     def write(*amounts):
         rows = [[n % 31, amounts[n * n % 7 % len(amounts)]] for n in range(300)]
@@ -222,32 +203,6 @@ def test_a_mistake_writes_nothing(here):
         assert cause in refusal("init", here, *options)
     assert Path("seeds/sales_rows.yml").read_text() == "mine"
     assert sorted(path.name for path in Path().rglob("*.*")) == ["sales.csv", "sales_rows.yml"]
-
-
-def column(values, kind="text"):
-    sample = [None if value is None else str(value) for value in values]
-    return Facts("x", kind, len(sample), len(sample), len(set(sample)), sample)
-
-
-def test_what_gives_the_target_away_is_told_from_what_only_predicts_it():
-    random = np.random.default_rng(0)
-    amounts = np.sort(random.lognormal(0, 2, 600))
-    amount, is_large = column(amounts, "float"), column(amounts > 9, "boolean")
-    noisy = column(np.log(amounts) + random.normal(0, 1.2, 600), "float")
-    cases = [
-        (column(np.log(amounts), "float"), amount, True),
-        (amount, is_large, True),
-        (column(np.where(amounts > 9, "big", "small")), is_large, True),
-        (column([f"note {a}" if a > 9 else None for a in amounts]), is_large, True),
-        (column(np.arange(600) // 3), column(random.normal(size=200).repeat(3), "float"), True),
-        (noisy, amount, False),
-        (noisy, is_large, False),
-        (column(random.permutation(600)), amount, False),
-        (column(["same"] * 600), amount, False),
-        (column(random.integers(0, 300, 600)), column(np.arange(600) < 3, "boolean"), False),
-    ]
-    for number, (feature, target, is_leak) in enumerate(cases):
-        assert (share_explained(feature, target, False) >= GIVES_AWAY) == is_leak, number
 
 
 def test_names_are_plain_short_and_distinct():

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 import xlsxwriter
 
-from bertsort_sql.dbt.init.seed_copy import load_copy
+from bertsort_sql.dbt.init.seed_copy import TEXTS, load_copy
 from bertsort_sql.files.readers.table_file import open_table
 from tests.files.reading import LIMITS, write_csv
 
@@ -14,8 +14,8 @@ from tests.files.reading import LIMITS, write_csv
 def copied(path):
     table, connection = open_table(path), duckdb.connect()
     types = table.column_types(LIMITS)
-    load_copy(connection, table, types, {name: name for name in types}, LIMITS)
-    return [cell for (cell,) in connection.sql("select cell from copied").fetchall()]
+    cells = load_copy(connection, table, {name: name for name in types}, types, LIMITS)
+    return [cell for (cell,) in connection.sql(f"select {cells['cell']} from {TEXTS}").fetchall()]
 
 
 @pytest.mark.parametrize(

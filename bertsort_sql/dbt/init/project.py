@@ -15,6 +15,7 @@ from urllib.request import url2pathname
 import yaml
 
 import bertsort_sql
+from bertsort_sql.dbt.init.texts import as_yaml
 from bertsort_sql.dbt.session import DbtOptions, DbtSession
 from bertsort_sql.dialects import ENGINES
 from bertsort_sql.errors import DataError, SettingsError
@@ -52,8 +53,7 @@ class Project:
             {project: {"target": "dev", "outputs": {"dev": output | {"threads": 4}}}},
             {"packages": [self._macros]},
         )
-        texts = (yaml.safe_dump(content, sort_keys=False) for content in contents)
-        return dict(zip(map(Path, _OWN_FILES), texts, strict=True))
+        return dict(zip(map(Path, _OWN_FILES), map(as_yaml, contents), strict=True))
 
     def check_room(self, paths: Iterable[Path]) -> None:
         """Refuses a path that is in use, and a model or a seed whose name is."""

@@ -1,6 +1,6 @@
 """A file's rows as dbt can load them: one line of names, and a type that loses nothing."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,8 @@ from bertsort_sql.support.progress import warn
 from bertsort_sql.support.sql_text import identifier, literal
 from bertsort_sql.support.sql_types import kind_of
 
+TEXTS = "texts"
+_COLUMNS_AT_ONCE = 50  # whose distinct values are in memory together
 # The first that fits every value. 007 is no number, and neither is the ID 2310009E13.
 _PATTERNS = {
     "BIGINT": "0|-?[1-9][0-9]*",
@@ -41,46 +43,49 @@ _DOUBLES_LOSE_NOTHING = """
     )"""
 # What programs write for no number. "None" and "-" may well mean zero.
 _NO_NUMBER = "n/?a|null|[?.]"
-# dbt loads these texts as NULL, so in the seed they start with a mark, which the model takes off.
-_LOADED_AS_NULL, _MARK = r"(?i)[\s\pZ]*(null)?[\s\pZ]*", "~"
+# dbt loads these texts as NULL, so the seed puts an escape first, which the model takes off.
+_LOADED_AS_NULL, _ESCAPE = r"(?i)[\s\pZ]*(null)?[\s\pZ]*", "~"
 
 
 def load_copy(
     connection: duckdb.DuckDBPyConnection,
     table: TableFile,
+    originals: Mapping[str, str],
     types: Mapping[str, str],
-    names: Mapping[str, str],
     limits: Scan,
 ) -> dict[str, str]:
-    """Makes the view `copied`, without empty rows, and gives its types, by the new names."""
-    places = {name: table.names.index(name) for name in names}
-    others = [name for name in names if kind_of(types[name]) != "text"]
-    schema = pa.schema((name, TEXT) for name in names.values())
-    connection.from_arrow(schema.empty_table()).create("texts")
+    """Makes the table `TEXTS`, without empty rows, and gives the SQL for each column in its type.
+
+    `originals` and `types` are as the file has them, by the column's new name.
+    """
+    places = {name: table.names.index(own) for name, own in originals.items()}
+    others = [name for name in originals if kind_of(types[name]) != "text"]
+    schema = pa.schema((name, TEXT) for name in originals)
+    connection.from_arrow(schema.empty_table()).create(TEXTS)
     for batch in table.batches():
         typed = table.typed(batch)  # in which a sheet's 25% is 0.25
         arrays = [(typed if name in others else batch.data)[at] for name, at in places.items()]
         texts = [as_text(array).cast(TEXT) for array in arrays]
-        connection.from_arrow(pa.table(texts, schema=schema)).insert_into("texts")
-    is_empty = f"coalesce({', '.join(map(identifier, names.values()))}, null) is null"
-    if n_empty := connection.execute(f"delete from texts where {is_empty}").fetchall()[0][0]:
+        connection.from_arrow(pa.table(texts, schema=schema)).insert_into(TEXTS)
+    is_empty = f"coalesce({', '.join(map(identifier, originals))}, null) is null"
+    if n_empty := connection.execute(f"delete from {TEXTS} where {is_empty}").fetchall()[0][0]:
         warn(f"the seed leaves out the rows in which every cell is empty: {n_empty:,}")
 
-    observed = table.observe(dict.fromkeys(others, limits)) if others else {}
-    values = {
-        names[name]: _without_gaps(connection, identifier(names[name]), observed[name].missing)
-        for name in others
-    }
-    chosen = dict.fromkeys(names.values(), "VARCHAR") | _narrowest(connection, "texts", values)
-    cells = [
-        ("" if own == "VARCHAR" else f"cast({values[name]} as {own}) as ") + identifier(name)
-        for name, own in chosen.items()
-    ]
-    connection.execute(f"create view copied as select {', '.join(cells)} from texts")
-    return chosen
+    cells = {name: identifier(name) for name in originals}
+    for start in range(0, len(others), _COLUMNS_AT_ONCE):
+        some = others[start : start + _COLUMNS_AT_ONCE]
+        observed = table.observe({originals[name]: limits for name in some})
+        values = {
+            name: _without_gaps(connection, cells[name], observed[originals[name]].missing)
+            for name in some
+        }
+        for name, own in _narrowest(connection, TEXTS, values).items():
+            if own != "VARCHAR":
+                cells[name] = f"cast({values[name]} as {own})"
+    return cells
 
 
-def columns_to_mark(
+def columns_to_escape(
     connection: duckdb.DuckDBPyConnection, rows: str, types: Mapping[str, str]
 ) -> list[str]:
     texts = [name for name, own in types.items() if own == "VARCHAR"]
@@ -92,22 +97,22 @@ def columns_to_mark(
 
 
 def write_copy(
-    connection: duckdb.DuckDBPyConnection, path: Path, names: Iterable[str], marked: list[str]
+    connection: duckdb.DuckDBPyConnection, path: Path, cells: Mapping[str, str], escaped: list[str]
 ) -> int:
     """Gives the number of rows. Unquoted, 'a' may be loaded as a, and #1 as a comment."""
-    cells = [
-        f"regexp_replace({name}, '^({_MARK}|{_LOADED_AS_NULL}$)', '{_MARK}\\0') as {name}"
-        if name in marked
-        else name
-        for name in names
+    needs_escape = f"^({_ESCAPE}|{_LOADED_AS_NULL}$)"
+    items = [
+        (f"regexp_replace({cell}, '{needs_escape}', '{_ESCAPE}\\0')" if name in escaped else cell)
+        + f" as {identifier(name)}"
+        for name, cell in cells.items()
     ]
-    rows = f"select {', '.join(cells)} from copied"
+    rows = f"select {', '.join(items)} from {TEXTS}"
     options = "format csv, header, force_quote *"
     return connection.execute(f"copy ({rows}) to {literal(str(path))} ({options})").fetchall()[0][0]
 
 
-def unmarked(name: str) -> str:
-    return f"case when substr({name}, 1, 1) = '{_MARK}' then substr({name}, 2) else {name} end"
+def unescaped(name: str) -> str:
+    return f"case when substr({name}, 1, 1) = '{_ESCAPE}' then substr({name}, 2) else {name} end"
 
 
 def types_as_it_stands(file: CsvFile) -> dict[str, str]:
@@ -118,26 +123,28 @@ def types_as_it_stands(file: CsvFile) -> dict[str, str]:
     )
     with reading(file.path, is_database=False) as connection:
         types = _narrowest(connection, rows, {name: identifier(name) for name in file.names})
-        if lost := columns_to_mark(connection, rows, types):
+        if lost := columns_to_escape(connection, rows, types):
             raise DataError(f"dbt would load some text of {lost[0]!r} as NULL. Use init.")
     return types
 
 
 def _without_gaps(connection: duckdb.DuckDBPyConnection, column: str, missing: list[str]) -> str:
-    """A mark such as NA becomes NULL only if it is the column's one way to say "nothing"."""
-    value = f"coalesce(trim({column}), '')"
-    gaps = f"select distinct {value} from texts where {value} similar to '(?i)|{_NO_NUMBER}'"
-    found = [gap for (gap,) in connection.execute(gaps).fetchall() if gap not in missing]
-    nulls = ["", "nan", "NaN", *missing, *(found if len(found) == 1 else [])]
-    return f"case when {value} not in ({', '.join(map(literal, nulls))}) then {value} end"
+    """A word such as NA becomes NULL only if it is the column's one way to say "nothing"."""
+    value, always_null = f"trim({column})", ["nan", "NaN", *missing]
+    gaps = connection.execute(f"""
+        select distinct gap from (select coalesce({value}, '') as gap from {TEXTS})
+        where gap similar to '(?i)|{_NO_NUMBER}' or gap in ({", ".join(map(literal, always_null))})
+    """).fetchall()
+    ways = [gap for (gap,) in gaps if gap not in always_null]
+    # Only those that occur, since DuckDB takes memory for each part of each column's expression.
+    nulls = [literal(gap) for (gap,) in gaps if gap in ["", *always_null] or len(ways) == 1]
+    return f"case when {value} not in ({', '.join(nulls)}) then {value} end" if nulls else value
 
 
 def _narrowest(
     connection: duckdb.DuckDBPyConnection, rows: str, values: Mapping[str, str]
 ) -> dict[str, str]:
     """The type for each of these expressions of text, in one pass."""
-    if not values:
-        return {}
     tests = " ".join(
         f"when bool_and(regexp_full_match(value, '{pattern}') "
         f"and try_cast(value as {name}) is not null) "

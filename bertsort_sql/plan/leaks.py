@@ -8,17 +8,32 @@ own target takes part in guessing it, so a column of unique values scores nothin
 import numpy as np
 import pandas as pd
 
-from bertsort_sql.dbt.init.facts import Facts
 from bertsort_sql.dictionary.rows.repeats import first_copies
+from bertsort_sql.plan.facts import Facts
+from bertsort_sql.plan.roles import Choice, Role
+from bertsort_sql.support.progress import warn
 from bertsort_sql.support.sql_types import NUMBER_KINDS, TIME_KINDS
 
-GIVES_AWAY = 0.9
+_GIVES_AWAY = 0.9
 # With fewer expected disagreements than this, neighbours may all agree by luck.
 _LEAST_EVIDENCE = 6
-_STRAY_COPIES = 0.002  # as a share of the rows
+_STRAY_COPIES = 0.002  # as a fraction of the rows
 
 
-def share_explained(column: Facts, target: Facts, is_id: bool) -> float:
+def find_giveaways(columns: list[Facts], target: Facts, fold_key: str | None) -> dict[str, Choice]:
+    found = {}
+    for column in columns:
+        if (fraction := _fraction_explained(column, target)) < _GIVES_AWAY:
+            continue
+        reason = f"gives the target away: it explains {fraction:.0%} of '{target.name}' alone"
+        is_needed = column.name == fold_key
+        found[column.name] = Choice(Role.FOLD_KEY if is_needed else Role.GIVEAWAY, reason)
+        fate = "stays only as the fold key: train no model on it" if is_needed else "is left out"
+        warn(f"'{column.name}' {reason}. It {fate}")
+    return found
+
+
+def _fraction_explained(column: Facts, target: Facts) -> float:
     """From about 0 to 1, where the column alone tells the target exactly."""
     outcomes = _values(target)
     known = outcomes.notna()
@@ -35,10 +50,10 @@ def share_explained(column: Facts, target: Facts, is_id: bool) -> float:
     else:
         classes, _ = pd.factorize(outcomes)
         differences, usual = np.diff(classes) != 0, (chance := _disagreement(outcomes))
-    if is_id or column.kind not in (*NUMBER_KINDS, *TIME_KINDS):
+    if column.is_called_an_id or column.kind not in (*NUMBER_KINDS, *TIME_KINDS):
         differences = differences[np.diff(places[order]) == 0]  # only equal values are neighbours
     if len(differences) * chance < _LEAST_EVIDENCE:
-        return float(target.n_distinct > 1 and column.sample == target.sample)
+        return float(target.n_distinct > 1 and column.sample.equals(target.sample))
     return 1 - differences.mean() / usual
 
 
@@ -53,7 +68,7 @@ def has_copies(columns: list[Facts], target: Facts) -> bool:
 
 
 def _values(column: Facts) -> pd.Series:
-    values = pd.Series(column.sample, dtype=object)
+    values = pd.Series(column.sample.to_pylist(), dtype=object)
     return pd.to_numeric(values, errors="coerce") if column.kind in NUMBER_KINDS else values
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from bertsort_sql.dbt.init.facts import Facts
 from bertsort_sql.dictionary.time.clock import is_moment
 from bertsort_sql.files.readers.cells import kind_of as kind_of_cells
+from bertsort_sql.plan.facts import Facts
 from bertsort_sql.support.progress import warn
 from bertsort_sql.support.sql_types import TIME_KINDS
 
@@ -27,7 +27,7 @@ def choose_clock(columns: list[Facts]) -> str | None:
         if looks_like_dates(each) and not holds_times(each):
             warn(
                 f"'{each.name}' holds dates, but not all are written as 2024-01-31, so folds "
-                "cannot follow them and a row may see later rows. Mend them, and run init again"
+                "cannot follow them and a row may see later rows. Mend them, and start again"
             )
     recurring = [
         each for each in columns if each not in clocks and each.n_distinct < _MOSTLY * each.n_filled
@@ -38,14 +38,16 @@ def choose_clock(columns: list[Facts]) -> str | None:
 
 def holds_times(column: Facts) -> bool:
     """Whether the setting `time` can read it."""
-    texts = set(filter(None, column.sample))
+    texts = column.texts
     if column.kind == "integer":
         return bool(texts) and all(map(_DATE_KEY.fullmatch, texts))
     return column.kind in TIME_KINDS or (bool(texts) and all(map(is_moment, texts)))
 
 
 def looks_like_dates(column: Facts) -> bool:
-    texts = list(filter(None, column.sample[:_ENOUGH])) if column.kind == "text" else []
+    if column.kind != "text":
+        return False
+    texts = list(filter(None, column.sample[:_ENOUGH].to_pylist()))
     dates = {
         text for text in set(texts) if _MONTH.fullmatch(text) or kind_of_cells([text]) == "dates"
     }
@@ -53,4 +55,5 @@ def looks_like_dates(column: Facts) -> bool:
 
 
 def _fixes(column: Facts, other: Facts) -> bool:
-    return len(set(zip(column.sample, other.sample, strict=True))) == len(set(column.sample))
+    pairs = set(zip(column.sample.to_pylist(), other.sample.to_pylist(), strict=True))
+    return len(pairs) == len(column.sample.unique())

@@ -1,0 +1,56 @@
+"""The role of a column that may be a feature, from its facts and from the search for scales."""
+
+import re
+from collections.abc import Iterable
+
+from bertsort_sql.files.readers.cells import kind_of as kind_of_cells
+from bertsort_sql.lookup.summary import ColumnSummary
+from bertsort_sql.plan.clocks import looks_like_dates
+from bertsort_sql.plan.facts import Facts
+from bertsort_sql.plan.roles import MOST_FLAGS, Choice, Folds, Role
+from bertsort_sql.support.sql_types import NUMBER_KINDS, TIME_KINDS
+
+_MOST_LEVELS_FOR_SOME_FLAGS = 100
+
+
+def choose_feature(
+    column: Facts, searched: ColumnSummary | None, is_given_id: bool, folds: Folds, has_target: bool
+) -> Choice:
+    n_values = f"{column.n_distinct:,} value{'s' * (column.n_distinct != 1)}"
+    if searched and not searched.is_passed_over:
+        order = " < ".join(step.label for step in searched.steps)
+        return Choice(Role.SCALE, order + ("" if searched.is_confident else " (unsure)"))
+    if column.n_levels < 2:
+        return Choice(Role.UNUSABLE, "the same in every row")
+    if not is_given_id:
+        if choice := _as_no_category(column):
+            return choice
+        if column.n_distinct <= MOST_FLAGS and not 2 < column.n_distinct == column.n_filled:
+            doubt = ", though it may be a scale" if searched and searched.is_near_miss else ""
+            return Choice(Role.FLAGS, f"{n_values}, and no order was found{doubt}")
+        if 2 * column.n_distinct > column.n_filled:
+            return Choice(Role.UNUSABLE, f"{n_values} in {column.n_filled:,} rows: few recur")
+    if column.name in (folds.key, folds.time):
+        return Choice(Role.FOLD_KEY, "the fold key")
+    if has_target:
+        return Choice(Role.ID, f"{n_values} that recur")
+    if column.n_distinct <= _MOST_LEVELS_FOR_SOME_FLAGS:
+        return Choice(Role.FLAGS, f"{n_values}; the {MOST_FLAGS} commonest get flags")
+    return Choice(Role.NEEDS_TARGET, n_values)
+
+
+def has_decimals(texts: Iterable[str]) -> bool:
+    return any(re.search(r"\d[.,]\d", text) for text in texts)
+
+
+def _as_no_category(column: Facts) -> Choice | None:
+    if column.kind in NUMBER_KINDS:
+        return None if column.is_called_an_id else Choice(Role.NUMBER, "a number")
+    if column.kind in TIME_KINDS:
+        return Choice(Role.TIME, "a date or a time")
+    if column.kind == "boolean":
+        return Choice(Role.BOOLEAN, "true or false")
+    looks = "dates" if looks_like_dates(column) else kind_of_cells(column.texts)
+    if looks == "dates" or (looks and has_decimals(column.texts)):
+        return Choice(Role.MISTYPED, f"{looks} as text")
+    return None

@@ -1,0 +1,64 @@
+"""A plan: a role for each column, with its reason, and how the rows fall into folds."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bertsort_sql.lookup import LookupRow
+from bertsort_sql.plan.facts import Facts
+
+MOST_FLAGS = 20  # one_hot_encode's default
+
+
+class Role(Enum):
+    # Categories.
+    SCALE = auto()
+    FLAGS = auto()
+    ID = auto()
+    # Features that are no categories.
+    NUMBER = auto()
+    BOOLEAN = auto()
+    TIME = auto()
+    # What a fit goes by.
+    TARGET = auto()
+    KEY = auto()
+    SPLIT = auto()
+    FOLD_KEY = auto()
+    # No features as they stand.
+    GIVEAWAY = auto()
+    MISTYPED = auto()  # numbers or dates, kept as text
+    NEEDS_TARGET = auto()  # with which it would be an ID
+    UNUSABLE = auto()  # a constant, free text, a list
+
+
+class Choice(NamedTuple):
+    role: Role
+    reason: str
+
+
+class Split(NamedTuple):
+    column: str
+    training_value: str
+
+
+class Folds(NamedTuple):
+    """With none of these, a row's fold goes by a hash of its features."""
+
+    time: str | None = None
+    key: str | None = None
+    group: str | None = None  # a giveaway in the key's stead, since its rows share their outcome
+
+
+@dataclass(frozen=True)
+class Plan:
+    choices: dict[str, Choice]  # for every column, in the table's order
+    facts: dict[str, Facts]  # for those of a simple type
+    target: str | None
+    key: str | None
+    split: Split | None
+    folds: Folds
+    lookup: list[LookupRow]  # the ranks of the scales
+    not_scales: list[str]  # which later fits must pass over too, however ordered they look
+
+    def having(self, role: Role) -> list[str]:
+        return [name for name, choice in self.choices.items() if choice.role is role]
