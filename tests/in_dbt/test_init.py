@@ -22,7 +22,7 @@ QUESTION = 'Which "size" {{ fits }} best?'
 
 
 def sales(n_rows=400):
-    """One column of each kind. No text needs a language model but `Select`, which has 2 values."""
+    """One column of each kind. No text of up to 12 characters needs a language model."""
     random = np.random.default_rng(0)
     yield [
         "Sale ID",
@@ -72,7 +72,7 @@ def built(tmp_path_factory):
     project = DbtProject(scratch / "runner", link_package=False)
     project.folder = folder = scratch / "new"
     project.database = folder / "warehouse.duckdb"
-    options = ["--model=small", "--project-dir", folder]
+    options = ["--model=small", "--max-value-length=12", "--project-dir", folder]
     file = write_csv(scratch / "Sales.csv", sales())
     with pytest.MonkeyPatch.context() as patch:
         said = {"sales": run("init", file, "--target-column=margin", *options)}

@@ -12,14 +12,14 @@ ORDERINGS = "{{ bertsort_sql.orderings(ref('parcels'), ['load']) }}"
 
 @pytest.fixture
 def shop(tmp_path):
-    """With macros as git leaves them on Windows."""
+    """With a macro as git leaves it on Windows."""
     shop = DbtProject(tmp_path)
     shop.write_profile(plugin={})
     shop.write_models(parcels="select unnest(['2 kg', '500 g']) as load", ranks=ORDERINGS)
     shop.macros = tmp_path / "dbt_packages/bertsort_sql/macros"
     shop.macros.unlink()
-    for file in shutil.copytree(REPOSITORY / "macros", shop.macros).rglob("*.sql"):
-        file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    file = shutil.copytree(REPOSITORY / "macros", shop.macros) / "orderings.sql"
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
     return shop
 
 

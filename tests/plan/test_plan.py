@@ -22,7 +22,8 @@ def plan_of(rows, **roles):
     types = {name: own for name, own, *_ in CONNECTION.sql("describe planned").fetchall()}
 
     def observe(scans):
-        return read_observed(CONNECTION.sql(observation_sql("planned", scans, True)).fetchone()[0])
+        ((cell,),) = CONNECTION.sql(observation_sql("planned", scans, True)).fetchall()
+        return read_observed(cell)
 
     columns = {name: name for name in types}
     table = DuckDbTable(CONNECTION, "planned", columns, Source("planned", types, observe))
