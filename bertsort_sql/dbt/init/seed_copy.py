@@ -15,6 +15,7 @@ from bertsort_sql.files.readers.database import reading
 from bertsort_sql.lookup import Scan
 from bertsort_sql.support.files import exact_glob
 from bertsort_sql.support.progress import warn
+from bertsort_sql.support.scratch import give_back_memory
 from bertsort_sql.support.sql_text import identifier, literal
 from bertsort_sql.support.sql_types import kind_of
 
@@ -82,6 +83,7 @@ def load_copy(
         for name, own in _narrowest(connection, TEXTS, values).items():
             if own != "VARCHAR":
                 cells[name] = f"cast({values[name]} as {own})"
+    give_back_memory()
     return cells
 
 
@@ -108,6 +110,7 @@ def write_copy(
     ]
     rows = f"select {', '.join(items)} from {TEXTS}"
     options = "format csv, header, force_quote *"
+    give_back_memory()  # before the one query that reads every column
     return connection.execute(f"copy ({rows}) to {literal(str(path))} ({options})").fetchall()[0][0]
 
 
