@@ -9,10 +9,8 @@ import yaml
 
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.files.fit import FitOptions, Renamed, ValueSource, fit_values
-from bertsort_sql.files.fit import settings_to_store as settings_to_store
 from bertsort_sql.files.readers.base import TableFile
 from bertsort_sql.lookup import LookupRow
-from bertsort_sql.ordering import SortSettings
 from bertsort_sql.support.files import holding_folder_of
 from bertsort_sql.support.progress import report
 from bertsort_sql.tables.seed import as_lines, read_seed, stored_lines, write_seed
@@ -139,17 +137,3 @@ def instructions_in(meta: Mapping[str, Any], seed: Path) -> dict[str, Any]:
 def _lacking(lines: list[str], others: list[str]) -> list[str]:
     present = set(others)
     return [line for line in lines if line not in present]
-
-
-class SeedJob(NamedTuple):
-    """With `fitted_rows`, how `init` calls `fit_values`."""
-
-    seed: Path
-    columns: list[str]
-    settings: SortSettings
-
-
-def fitted_rows(
-    job: SeedJob, source: ValueSource, instructions: Any, stored: list[LookupRow], is_file: bool
-) -> list[LookupRow]:
-    return fit_values(source, FitOptions(job.settings), instructions, stored).rows
