@@ -2,6 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 export DO_NOT_TRACK := 1
 export BERTSORT_DEMO_DATABASE ?= demo.duckdb
+# Many tests start Python, which would otherwise compile the package each time.
+unexport PYTHONDONTWRITEBYTECODE
+# Each file goes whole to one worker, in the order that tests/conftest.py gives.
+ON_TWO_CORES := --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: setup demo lint macros test test-quick test-floors test-newest test-install test-warehouses
 
@@ -27,7 +31,7 @@ macros: setup
 
 # One torch thread a worker: more would fight over the cores.
 test: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest -rfEs --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest -rfEs $(ON_TWO_CORES)
 
 QUICK_TESTS := tests/test_architecture.py tests/encoding \
 	$(addprefix tests/api/test_,functions.py bert_sort_encoder.py) \
@@ -37,7 +41,7 @@ QUICK_TESTS := tests/test_architecture.py tests/encoding \
 
 # A part of each layer's tests, with neither dbt nor a language model, for use while editing.
 test-quick: setup
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(QUICK_TESTS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(ON_TWO_CORES) $(QUICK_TESTS)
 
 .venv-floors/.installed: pyproject.toml constraints.txt floors.txt
 	test -x .venv-floors/bin/python || $(PYTHON) -m venv .venv-floors
@@ -47,7 +51,7 @@ test-quick: setup
 
 # The same tests as `make test`, on the oldest supported libraries.
 test-floors: .venv-floors/.installed
-	OMP_NUM_THREADS=1 .venv-floors/bin/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 .venv-floors/bin/pytest $(ON_TWO_CORES)
 
 # The newest dbt-core asks for an optional parser that downloads a binary while installing. So its
 # other dependencies come with 1.12.0, which takes a parser that has a wheel.
@@ -61,7 +65,7 @@ test-floors: .venv-floors/.installed
 
 # The same tests as `make test`, on the newest dbt-core.
 test-newest: .venv-newest/.installed
-	OMP_NUM_THREADS=1 .venv-newest/bin/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 .venv-newest/bin/pytest $(ON_TWO_CORES)
 
 .venv/.warehouses-installed: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt \

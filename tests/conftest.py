@@ -26,6 +26,13 @@ BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
 # The result of each query would build the patterns of English dates anew.
 parsedatetime.Constants = cache(parsedatetime.Constants)
 
+SLOW = ("docs", "test_docs", "in_dbt", "nights", "macros", "review", "seed", "stored_formats")
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that neither worker is left alone with one at the end."""
+    items.sort(key=lambda item: not item.nodeid.removeprefix("tests/").startswith(SLOW))
+
 
 @pytest.fixture(autouse=True, scope="module")
 def sort_cache_of_fixtures(tmp_path_factory):

@@ -107,6 +107,9 @@ class DbtProject:
         return output
 
     def _run_apart(self, *arguments):
+        # The new process takes dbt's saved parse, which holds only under the same variables.
+        variables = arguments[arguments.index("--vars") :][:2] if "--vars" in arguments else []
+        self._run_here("parse", *variables)
         process = self.start(*arguments)
         output, _ = process.communicate()
         return process.returncode == 0, output
@@ -126,7 +129,9 @@ class DbtProject:
         # Imported here, since that takes seconds and most tests need no dbt.
         from dbt.adapters.duckdb.connections import DuckDBConnectionManager
         from dbt.cli.main import dbtRunner
+        from dbt.deprecations import reset_deprecations
 
+        reset_deprecations()  # or only the first run would warn of each
         try:
             outcome = dbtRunner(callbacks=list(callbacks)).invoke([*arguments, "--no-write-json"])
         finally:

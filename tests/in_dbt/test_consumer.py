@@ -68,7 +68,9 @@ def shop(tmp_path_factory):
     shop.write("python_models/id_weights.py", ID_WEIGHTS)
     shop.write("python_models/id_weights.yml", SETTINGS)
     shop.dbt("deps")
-    shop.first_output = shop.dbt("build")
+    with shop.start("build") as process:  # which has loaded no model, and parsed no macro
+        shop.first_output, _ = process.communicate()
+    assert process.returncode == 0, shop.first_output
     return shop
 
 
@@ -116,7 +118,7 @@ def test_id_weights(shop):
     assert correlation > 0.95
 
 
-@pytest.mark.parametrize("command", ["run --full-refresh", "compile", "docs generate"])
+@pytest.mark.parametrize("command", ["run --full-refresh", "docs generate"])  # which compiles
 def test_later_commands_sort_nothing_and_import_no_torch(shop, command, tmp_path):
     tables = ["from orderings order by all", "select id, weight from id_weights order by all"]
     before = list(map(shop.query, tables))

@@ -3,14 +3,18 @@
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import duckdb
 import pytest
+
+import bertsort_sql
 
 PAPER = {"method": "paper", "model": "small"}
 # 'heat' sorts at once. By the paper's method 'slow' takes many minutes, so a signal always finds
 # it running, and a process that ends within PATIENCE was stopped.
 PATIENCE = 90
+LOADING = "loading distilbert"
 HEAT = ["cold", "hot", "warm"]
 SLOW = [f"{a}{b}ward" for a in "bcdfghjklmnprstvwxyz" for b in "aeiouy"]
 SORT = f"""
@@ -38,20 +42,25 @@ def create_raw(database):
         )
 
 
-def signal_at(process, progress, signal_number):
-    """Send the signal once the process reports this progress. Returns its output until then."""
+def read_until(process, progress):
     output = ""
+    while progress not in output:
+        line = process.stdout.readline()
+        assert line, output
+        output += line
+    return output
+
+
+@contextmanager
+def ended_by(signal_number, process):
+    """Sends the signal as the block ends."""
     try:
-        while progress not in output:
-            line = process.stdout.readline()
-            assert line, output
-            output += line
+        yield process
         process.send_signal(signal_number)
         process.communicate(timeout=PATIENCE)
     finally:
         process.kill()
     assert process.returncode != 0
-    return output
 
 
 def test_ctrl_c_and_kill_keep_the_table_and_the_finished_sorts(project):
@@ -65,8 +74,11 @@ def test_ctrl_c_and_kill_keep_the_table_and_the_finished_sorts(project):
     before = project.query("from orderings")
 
     fit("load", "heat", "slow")
-    for signal_number in (signal.SIGINT, signal.SIGKILL):
-        signal_at(project.start("run"), "sorting column 'slow'", signal_number)
+    # Ctrl-C must reach a sort that is under way. For a kill, any moment within the fit will do.
+    moments = {signal.SIGINT: "sorting column 'slow'", signal.SIGKILL: LOADING}
+    for signal_number, progress in moments.items():
+        with ended_by(signal_number, project.start("run")) as process:
+            read_until(process, progress)
         assert project.query("from orderings") == before
 
     fit("load", "heat")
@@ -75,21 +87,19 @@ def test_ctrl_c_and_kill_keep_the_table_and_the_finished_sorts(project):
     assert project.query("select count(rank) from orderings where column_name = 'heat'") == [(3,)]
 
 
-def start_sql(database, *columns):
-    command = [sys.executable, "-c", SORT, database, *columns]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-
-
 def test_two_processes_on_a_read_only_database_share_a_sort_and_ctrl_c_stops_one(
     tmp_path, sort_cache
 ):
     database = tmp_path / "shop.duckdb"
     create_raw(database)
     before = database.read_bytes()
-    brief, stopped = start_sql(database, "heat"), start_sql(database, "heat", "slow")
-    answer = brief.communicate()[0].splitlines()[-1]
-    assert all(value in answer for value in HEAT)
-
-    assert answer in signal_at(stopped, "sorting the list", signal.SIGINT)
+    command = [sys.executable, "-c", SORT, database, "heat", "slow"]
+    other = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    with ended_by(signal.SIGINT, other), duckdb.connect(database, read_only=True) as connection:
+        read_until(other, LOADING)  # It has begun on 'heat', so this process waits for its answer.
+        bertsort_sql.register(connection, **PAPER)
+        answer = connection.sql("select bert_sort_agg(heat) from raw").fetchall()
+        assert sorted(answer[0][0]) == HEAT
+        assert str(answer) in read_until(other, "sorting the list")
     assert len(list(sort_cache.rglob("*.json"))) == 1
     assert database.read_bytes() == before

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import duckdb
@@ -58,6 +59,8 @@ class Pipeline:
         if self.engine.name == "duckdb":
             plugin = {"module": "bertsort_sql.plugin", "config": {"model": "small"}}
             self.target |= {"plugins": [plugin], "keep_open": True}  # or each model reopens it
+        # Where a project has no macro of its own, dbt raises and catches an error at each dispatch.
+        self.project.write("macros/own.sql", "{% macro own() %}{% endmacro %}")
         self._tables, self._weights = set(), {}
         self.configure()
 
@@ -68,13 +71,17 @@ class Pipeline:
         settings = {"models": {"+materialized": "table"}, "vars": variables}
         self.project.write_yaml("dbt_project.yml", PROJECT | settings)
 
+    def held_open(self):
+        """For many queries in a row, since opening a DuckDB file costs more than most do."""
+        return duckdb.connect(self.engine.path) if self.engine.name == "duckdb" else nullcontext()
+
     def load(self, **queries):
         """Replace raw tables with the rows of DuckDB queries."""
-        for name, query in queries.items():
-            file = self.project.folder / f"{name}.parquet"
-            with duckdb.connect() as connection:
+        with duckdb.connect() as connection, self.held_open():
+            for name, query in queries.items():
+                file = self.project.folder / f"{name}.parquet"
                 connection.sql(query).write_parquet(str(file))
-            self.engine.load(name, file)
+                self.engine.load(name, file)
         self._tables |= set(queries)
         sources = [{"name": "raw", "tables": [{"name": name} for name in sorted(self._tables)]}]
         self.project.write_yaml("models/sources.yml", {"sources": sources})
@@ -97,4 +104,5 @@ class Pipeline:
             n: said for n, (status, said) in run.outcomes.items() if status in ("error", "fail")
         }
         built = [name for name in read if run.outcomes.get(name, [None])[0] == "success"]
-        return Night(errors, dict(warnings), {name: self.rows(name) for name in built})
+        with self.held_open():
+            return Night(errors, dict(warnings), {name: self.rows(name) for name in built})

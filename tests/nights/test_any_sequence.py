@@ -184,8 +184,9 @@ def test_after_any_sequence_no_stored_code_has_two_meanings(tmp_path):
         assert all("--full-refresh" in message for message in night.errors.values()), night.errors
         n_refused += len(night.errors)
 
-        for model in coded:
-            rows = pipeline.rows(model)
+        with pipeline.held_open():
+            stored = {model: pipeline.rows(model) for model in coded}  # the refused ones too
+        for model, rows in stored.items():
             pairs = {(row["meant"], row.get("stars_ord", row["stars"])) for row in rows}
             values, codes = map(set, zip(*pairs, strict=True))
             assert None not in codes, (model, pairs, story)

@@ -1,4 +1,4 @@
-"""What dbt's log says of unsure orders and of values with no rank, and what --sample leaves."""
+"""What dbt's log says of unsure orders and of values with no rank."""
 
 import pytest
 
@@ -39,14 +39,12 @@ MODELS = NAMING_VALUES | {
     "settled": call("orderings", PARCELS, "'tier'"),
     "whole_ranks": "select 'tier' as column_name, unnest(['Tier 1', 'Tier 2']) as value, 2 as rank",
     "rounded": call("orderings", PARCELS, "'tier', overrides=ref('whole_ranks')"),
-    "dated": f"{{{{ config(event_time='sent') }}}} select * from {{{{ {PARCELS} }}}}",
 }
 
 
 def parcels(n_rows, loads, stars):
     return f"""select id, {loads}[1 + id % {len(loads)}] as load, (1 + id % 2)::{stars} as stars,
-        'Tier ' || (1 + id % 2) as tier, timestamp '2024-01-01' + to_days(id::int) as sent
-        from range({n_rows}) as t(id)"""
+        'Tier ' || (1 + id % 2) as tier from range({n_rows}) as t(id)"""
 
 
 @pytest.fixture(scope="module")
@@ -68,23 +66,12 @@ def nights(tmp_path_factory):
     )
     second = pipeline.night("run", "--exclude", "fitted", read=["labelled"])
 
-    pipeline.load(parcels=parcels(4, ["1 kg", "5 kg", "2 kg", "3 kg"], "int"))
-    lookup = call("orderings", "ref('dated')", "'load'")
-    project.write_models(
-        sampled=lookup, fitted=call("orderings", PARCELS, "'tier'"), by_model="select 1"
-    )
-    chosen = ["--select", "dated", "sampled", "fitted"]
-    sample = ["--sample={'start': '2024-01-01', 'end': '2024-01-03'}"]
-    refit = ["--vars", "{bertsort_refit: [sampled]}"]
-    later = [
-        pipeline.night("run", *chosen, *options, read=["sampled"])
-        for options in (sample, [], sample + refit)
-    ]
-    return first, second, *later
+    project.write_models(fitted=call("orderings", PARCELS, "'tier'"))
+    return first, second, pipeline.night("run", "--select", "fitted")
 
 
 def test_an_unsure_order_is_named_until_it_is_settled(nights):
-    first, second, _, later, _ = nights
+    first, second, later = nights
     assert not first.errors | second.errors
     assert first.warnings.keys() == {"fitted", "settled", "by_seed", "rounded", "replaced"}
     for said in (first.warnings["fitted"], later.warnings["fitted"], first.warnings["settled"]):
@@ -121,11 +108,3 @@ def test_a_code_for_unknown_values_says_that_they_are_expected(nights):
 
 def test_ranks_that_a_seed_may_have_rounded_together_are_named(nights):
     assert "two values of tier one rank" in nights[0].warnings["rounded"]
-
-
-def test_a_sample_is_never_built_on_and_never_replaces_a_whole_fit(nights):
-    sampled, whole, again = (
-        {row["value"]: row["rank"] for row in night.tables["sampled"]} for night in nights[2:]
-    )
-    assert sampled == {"1 kg": 0, "5 kg": 1}
-    assert whole == again == {"1 kg": 0, "2 kg": 1, "3 kg": 2, "5 kg": 3}

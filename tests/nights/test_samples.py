@@ -6,13 +6,16 @@ from tests.nights.nightly import Pipeline, call, noise, raw
 
 SAMPLE = "--sample={'start': '2024-03-01', 'end': '2024-03-03'}"
 CALLS = f"""select id, timestamp '2024-03-01' + to_hours(id::int) as called_at, {noise()} as y,
-    if(id < 48, 'early', 'agent' || id % 3) as agent from range(240) as t(id)"""
+    if(id < 48, 'early', 'agent' || id % 3) as agent,
+    if(id < 48, ['1 kg', '5 kg'], ['2 kg', '3 kg'])[1 + id % 2] as load
+    from range(240) as t(id)"""
 ROWS = "ref('calls'), 'agent'"
 MODELS = {
     "calls": f"{{{{ config(event_time='called_at') }}}} select * from {{{{ {raw('calls')} }}}}",
     "frozen_counts": call("level_counts", ROWS, "freeze=true"),
     "frozen_means": call("target_means", ROWS, "'y', 'id', freeze=true"),
     "frozen_history": call("target_history", ROWS, "'y', 'called_at', freeze=true"),
+    "ranks": call("orderings", "ref('calls')", "'load'"),
     "counts": call("level_counts", ROWS),
     "flags": call("one_hot_encode", ROWS, "ref('counts')"),
 }
@@ -32,7 +35,7 @@ def nights(tmp_path_factory):
     for name, own in WEIGHTS.items():
         pipeline.write_weights(name, "calls", target="y", ids=["agent"], fold_key="id", **own)
     runs = [[SAMPLE], [], [SAMPLE, "--vars", "{bertsort_refit: true}"]]
-    return [pipeline.night("run", *run, read=[*LASTING, "flags"]) for run in runs]
+    return [pipeline.night("run", *run, read=[*LASTING, "flags", "ranks"]) for run in runs]
 
 
 @pytest.mark.parametrize("model", LASTING)
@@ -46,3 +49,11 @@ def test_a_fit_of_a_sample_is_replaced_and_replaces_none(nights, model):
 def test_a_sample_does_not_settle_the_flags(nights):
     flags = [sum("_is_" in name for name in night.tables["flags"][0]) for night in nights]
     assert flags == [1, 4, 4]
+
+
+def test_a_samples_ranks_are_never_built_on_and_never_replace_a_whole_fit(nights):
+    sampled, whole, again = (
+        {row["value"]: row["rank"] for row in night.tables["ranks"]} for night in nights
+    )
+    assert sampled == {"1 kg": 0, "5 kg": 1}
+    assert whole == again == {"1 kg": 0, "2 kg": 1, "3 kg": 2, "5 kg": 3}

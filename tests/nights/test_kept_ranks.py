@@ -9,6 +9,7 @@ import pytest
 from bertsort_sql import __version__
 from tests.dbt_project import REPOSITORY, DbtProject
 
+PROFILE = {"plugin": {"offline": True}, "attach": [{"path": "archive.duckdb", "read_only": True}]}
 FIRST = {"2 kg": 0, "10 kg": 1, "30 kg": 2}
 GROWN = FIRST | {"20 kg": 1.5, "10 KG ": 1}
 SEED = "column_name,value,rank,comment\nsize,007,{},a code\nsize,{{{{ x }}}},{},\nother,a,0,\n"
@@ -82,9 +83,7 @@ def nights(tmp_path_factory):
     shop = DbtProject(tmp_path_factory.mktemp("nights"))
     with duckdb.connect(shop.folder / "archive.duckdb") as archive:
         archive.execute("create table parcels as select unnest(?) as load", [list(FIRST)])
-    attach = [{"path": "archive.duckdb", "read_only": True}]
-    shop.write_profile(plugin={"offline": True}, attach=attach)
-    shop.forbid_torch()
+    shop.write_profile(**PROFILE)
     shop.write_yaml("models/schema.yml", SCHEMA)
     shop.write_models(
         **LOOKUPS,
@@ -99,23 +98,25 @@ def nights(tmp_path_factory):
     nights.first = run_night(shop, "build")
 
     load_parcels(shop, ["20 kg", "10 KG ", "30 kg"])
-    shop.write("seeds/corrections.csv", SEED.format(1, 0))
-    shop.write_models(**BROKEN)
-    refit = ["--vars", "{bertsort_refit: [refitted, bad_model]}"]
-    nights.second = run_night(shop, "build", "--full-refresh", *refit, succeeds=False)
-
-    shop.write_models(**LOOKUPS)
     nights.empty = run_night(shop, "run", "--empty", "--vars", "{bertsort_refit: true}")
 
-    shop.write_profile(plugin=None)
-    nights.no_plugin = run_night(shop, "run", "--select", "plain", succeeds=False)
-
-    shop.write_profile(plugin={})
     macros = shop.folder / "dbt_packages/bertsort_sql/macros"
     macros.unlink()
     version = shutil.copytree(REPOSITORY / "macros", macros) / "generated/shared.sql"
     version.write_text(version.read_text().replace(__version__, "0.0.1"))
     nights.old_macros = run_night(shop, "run", "--select", "plain", succeeds=False)
+    shutil.copy(REPOSITORY / "macros/generated/shared.sql", version)
+
+    shop.write_profile(plugin=None)
+    nights.no_plugin = run_night(shop, "run", "--select", "plain", succeeds=False)
+    shop.write_profile(**PROFILE)
+
+    # This night searches, places, overrides and refits, so it is the one to do without torch.
+    shop.forbid_torch()
+    shop.write("seeds/corrections.csv", SEED.format(1, 0))
+    shop.write_models(**BROKEN)
+    refit = ["--vars", "{bertsort_refit: [refitted, bad_model]}"]
+    nights.second = run_night(shop, "build", "--full-refresh", *refit, succeeds=False)
     return nights
 
 
@@ -172,7 +173,7 @@ def test_one_failure_brings_no_others(nights):
 
 
 def test_an_empty_run_changes_nothing_even_under_a_refit(nights):
-    assert nights.empty.tables == nights.second.tables
+    assert nights.empty.tables == nights.first.tables
 
 
 @pytest.mark.parametrize(
@@ -184,4 +185,4 @@ def test_an_empty_run_changes_nothing_even_under_a_refit(nights):
 )
 def test_a_faulty_setup_says_why_and_leaves_every_table(nights, night, message):
     assert message in getattr(nights, night).output
-    assert getattr(nights, night).tables == nights.second.tables
+    assert getattr(nights, night).tables == nights.first.tables

@@ -161,7 +161,6 @@ DOUBTFUL = """select * replace (
 def shop(tmp_path_factory):
     shop = DbtProject(tmp_path_factory.mktemp("encoding"))
     shop.write_profile(plugin={}, settings={"threads": 1})
-    shop.forbid_torch()
     shop.query("""
         create table orders (
             id int, size varchar, "Stars" int, "select" boolean,
@@ -203,6 +202,11 @@ def names(shop, model):
 def test_only_the_bad_models_fail(shop):
     failed = {name: r["message"] for name, r in shop.built.items() if r["status"] != "success"}
     assert set(failed) == {name for name in MODELS if name.startswith("bad_")}, failed
+
+
+def test_no_language_model_had_a_say(shop):
+    for lookup in ("orderings", "awkward_orderings"):
+        assert shop.query(f"select distinct model from {lookup}") == [(None,)]
 
 
 def test_null_non_answers_and_unfitted_values_give_null_and_every_row_stays(shop):
