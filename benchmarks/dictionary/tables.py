@@ -31,7 +31,7 @@ class Table:
         return table._split_by_time() if table.is_by_time else table
 
     def for_seed(self, seed: int) -> Self:
-        """A `_resplit` table has another random split for each seed, in the same shares."""
+        """A `_resplit` table has another random split for each seed, in the same fractions."""
         if not self.name.endswith("_resplit"):
             return self
         # A stream of its own: the given split may have been drawn with one of these seeds.
@@ -93,7 +93,7 @@ class Table:
         return {split: float(loss(y[split], predict(x[split]))) for split in ("valid", "test")}
 
     def _split_by_time(self) -> Self:
-        """The same shares, with the earliest rows for training and the latest for testing."""
+        """The same fractions, with the earliest rows for training and the latest for testing."""
         sizes = self.rows["split"].value_counts()[list(SPLITS)]
         in_time = self.rows.sort_values([self.task["time"], "row_id"]).index
         splits = pd.Series(np.repeat(SPLITS, sizes), index=in_time)

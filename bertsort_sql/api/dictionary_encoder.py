@@ -1,34 +1,31 @@
 """The dictionary embedding as a scikit-learn transformer."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from datetime import timedelta
-from itertools import chain
 from typing import Any, Self
 
 import duckdb
-import numpy as np
 import pyarrow as pa
 
-from bertsort_sql.api.encoder import TableEncoder, stored_table
+from bertsort_sql.api.encoder import Encoder, stored_table
 from bertsort_sql.api.frames import Frame
 from bertsort_sql.api.id_batches import FittedIds
-from bertsort_sql.api.progress_bar import progress_bar
 from bertsort_sql.api.training_table import BesideX, TrainingTable, details_of
+from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.store.reading import StoredWeights
-from bertsort_sql.encoding.fitted import Encoding
-from bertsort_sql.encoding.python.codes import Codes, code_table
-from bertsort_sql.encoding.python.joint_codes import JointCodes
-from bertsort_sql.encoding.sql.features import check_features, read_features
-from bertsort_sql.errors import DataError, explaining_refit
+from bertsort_sql.encoding.description import Feature, levels_in
+from bertsort_sql.encoding.ids import IdTable, check_features
+from bertsort_sql.errors import DataError
 from bertsort_sql.review.notebook import weights_html
-from bertsort_sql.sources.duckdb_rows import train_on_duckdb
 from bertsort_sql.support.progress import python_warnings
 from bertsort_sql.support.scratch import Scratch
 from bertsort_sql.tables.arrow import typed_table
-from bertsort_sql.tables.weights import SCHEMA
+from bertsort_sql.tables.weights import ARROW_SCHEMA, SCHEMA
 
 
-class DictionaryEncoder(TableEncoder):
+@dataclass(repr=False, eq=False)
+class DictionaryEncoder(Encoder):
     """Replaces each ID column with its learned weight, `<column>_weight`, or one for each class.
 
     `fit_transform` gives out-of-fold weights, so no row sees its own target. `transform` gives the
@@ -53,60 +50,44 @@ class DictionaryEncoder(TableEncoder):
     1              0.0
     """
 
-    def __init__(
-        self,
-        ids: Any = None,
-        numeric: Any = None,
-        nominal: Any = None,
-        *,
-        target: str | None = None,
-        fold_key: Any = None,
-        suffix: str = "_weight",
-        features: str = "weight",
-        where: str | None = None,
-        watermark: Any = None,
-        freeze: bool | None = None,
-        time: Any = None,
-        look_ahead: bool | None = None,
-        warn_of_bursts: bool | None = None,
-        crosses: Sequence[Sequence[Any]] | None = None,
-        vector_size: int | None = None,
-        row_weight: Any = None,
-        half_life: float | str | timedelta | None = None,
-        expire_after: float | str | timedelta | None = None,
-        least_gain: float | None = None,
-        max_memory_gb: float | None = None,
-        task: str | None = None,
-        folds: int | None = None,
-        shrinkage: float | Mapping[Any, float] | None = None,
-        seed: int | None = None,
-        preset: str | None = None,
-        network: bool | None = None,
-        hidden: Sequence[int] | None = None,
-        placement: str | None = None,
-        init: str | None = None,
-        epochs: int | None = None,
-        patience: int | None = None,
-        batch_size: int | None = None,
-        learning_rate: float | None = None,
-        dictionary_learning_rate: float | None = None,
-        weight_decay: float | None = None,
-        network_rows: int | None = None,
-        max_levels: int | None = None,
-    ) -> None:
-        self.ids, self.numeric, self.nominal = ids, numeric, nominal
-        self.target, self.fold_key, self.suffix = target, fold_key, suffix
-        self.where, self.watermark, self.freeze = where, watermark, freeze
-        self.features, self.crosses, self.vector_size = features, crosses, vector_size
-        self.time, self.look_ahead, self.warn_of_bursts = time, look_ahead, warn_of_bursts
-        self.row_weight, self.half_life, self.expire_after = row_weight, half_life, expire_after
-        self.least_gain, self.max_memory_gb = least_gain, max_memory_gb
-        self.task, self.folds, self.shrinkage, self.seed = task, folds, shrinkage, seed
-        self.preset, self.network, self.hidden = preset, network, hidden
-        self.placement, self.init, self.max_levels = placement, init, max_levels
-        self.epochs, self.patience, self.batch_size = epochs, patience, batch_size
-        self.learning_rate, self.dictionary_learning_rate = learning_rate, dictionary_learning_rate
-        self.weight_decay, self.network_rows = weight_decay, network_rows
+    ids: Any = None
+    numeric: Any = None
+    nominal: Any = None
+    _: KW_ONLY
+    target: str | None = None
+    fold_key: Any = None
+    suffix: str = "_weight"
+    features: str = "weight"
+    where: str | None = None
+    watermark: Any = None
+    freeze: bool | None = None
+    time: Any = None
+    look_ahead: bool | None = None
+    warn_of_bursts: bool | None = None
+    crosses: Sequence[Sequence[Any]] | None = None
+    vector_size: int | None = None
+    row_weight: Any = None
+    half_life: float | str | timedelta | None = None
+    expire_after: float | str | timedelta | None = None
+    least_gain: float | None = None
+    max_memory_gb: float | None = None
+    task: str | None = None
+    folds: int | None = None
+    shrinkage: float | Mapping[Any, float] | None = None
+    seed: int | None = None
+    preset: str | None = None
+    network: bool | None = None
+    hidden: Sequence[int] | None = None
+    placement: str | None = None
+    init: str | None = None
+    epochs: int | None = None
+    patience: int | None = None
+    batch_size: int | None = None
+    learning_rate: float | None = None
+    dictionary_learning_rate: float | None = None
+    weight_decay: float | None = None
+    network_rows: int | None = None
+    max_levels: int | None = None
 
     @classmethod
     @python_warnings()
@@ -120,17 +101,23 @@ class DictionaryEncoder(TableEncoder):
         array([[2.]])
         """
         checked = cls._checked(stored_table(table))
-        with duckdb.connect() as session, Scratch(session) as scratch:
-            stored = StoredWeights(scratch, scratch.view(session.from_arrow(checked)))
-        own = stored.details.settings.model_dump()
+        own = DictionarySettings.model_validate(details_of(checked)["settings"]).model_dump()
         own["look_ahead"] = own["look_ahead"] if own["time"] else None
         return cls(**own | parameters)._adopt(checked)
 
     @python_warnings()
     def fit(self, X: Any, y: Any = None, groups: Any = None, sample_weight: Any = None) -> Self:
+        """Learn the weights from nothing. They are kept in `table_`, as a warehouse stores them.
+
+        >>> table = DictionaryEncoder().fit([["ann"], ["bob"]] * 200, [1.0, 5.0] * 200).table_
+        >>> table.to_pandas().query("kind == 'weight'")[["id", "weight"]].round(1)
+            id  weight
+        0  ann    -2.0
+        1  bob     2.0
+        """
         frame = self._frame_to_fit(X, is_first=True)
         training = self._training_table(frame, BesideX(y, groups, sample_weight))
-        self._adopt(self._trained(training), frame)
+        self._adopt(training.fit(), frame)
         self._gave_out_of_fold = False
         return self
 
@@ -148,51 +135,47 @@ class DictionaryEncoder(TableEncoder):
             return self.fit(X, y, groups, sample_weight)
         frame = self._frame_to_fit(X, is_first=False)
         training = self._training_table(frame, BesideX(y, groups, sample_weight), self.table_)
-        return self._adopt(self._trained(training))
+        return self._adopt(training.fit())
 
     @python_warnings()
     def transform(self, X: Any) -> Any:
+        """The features of new rows, from all that has been learned. An unseen ID's are 0.
+
+        >>> encoder = DictionaryEncoder().fit([["ann"], ["bob"]] * 200, [1.0, 5.0] * 200)
+        >>> encoder.transform([["bob"], ["eve"]]).round(1).tolist()
+        [[2.0], [0.0]]
+        """
         frame = self._aligned(X)
-        rows = [_rows_of(frame, codes) for codes in self._codes.values()]
+        batch = self._batch(frame, self._features)
+        rows = list(map(batch.rows, batch.distinct))
         self._fitted_ids.warn_of_unseen(rows)
         # Whoever has the out-of-fold values may go on to score the same rows.
         if not getattr(self, "_gave_out_of_fold", False):
             self._fitted_ids.warn_of_training_rows(rows)
-        outputs = self._full_outputs(rows)
-        return self._encoded(frame, lambda _, codes: outputs[codes.encoding.column])
+        return self._with_features(frame, self._features, batch)
 
     @python_warnings()
     def fit_transform(
         self, X: Any, y: Any = None, groups: Any = None, sample_weight: Any = None
     ) -> Any:
+        """Fit, and give each training row the features that were learned without its fold.
+
+        Only its own target tells of eve, so her training row gets nothing:
+
+        >>> rows, margin = [["eve"], *[["ann"], ["bob"]] * 200], [9.0, *[1.0, 5.0] * 200]
+        >>> encoder = DictionaryEncoder(shrinkage=1)
+        >>> encoder.fit_transform(rows, margin)[0].tolist()
+        [0.0]
+        >>> encoder.transform([["eve"]]).round().tolist()
+        [[4.0]]
+        """
         frame = self._frame_to_fit(X, is_first=True)
         training = self._training_table(frame, BesideX(y, groups, sample_weight))
-        # Asked before and after, in case `where` does not pick the same rows twice.
-        trained = training.trained()
-        self._adopt(self._trained(training), frame)
+        table, folds = training.fit_with_folds()
+        self._adopt(table, frame)
         self._gave_out_of_fold = True
-        if not np.array_equal(trained, training.trained()):
-            trained = np.ones_like(trained)
-        folds = training.folds(self.table_, trained)
-
-        rows = [_rows_of(frame, codes) for codes in self._codes.values()]
-        outputs = self._full_outputs(rows)
-        with duckdb.connect() as session:
-            session.register("fitted", self.table_)
-            for fold in np.unique(folds[folds >= 0]):
-                copy = read_features(session, "fitted", [], self.suffix, self.features, fold)
-                tables, joint = list(map(code_table, copy)), JointCodes(copy[-1].joint)
-                found = _outputs(copy, tables, joint, [each[folds == fold] for each in rows])
-                for whole, part in zip(
-                    chain(*outputs.values()), chain(*found.values()), strict=True
-                ):
-                    whole[folds == fold] = part
-        return self._encoded(frame, lambda _, codes: outputs[codes.encoding.column])
-
-    def _full_outputs(self, rows: list[np.ndarray]) -> dict[str, list[np.ndarray]]:
-        codes = self._codes.values()
-        tables = [each.table for each in codes]
-        return _outputs([each.encoding for each in codes], tables, self._joint_codes, rows)
+        features = IdTable(table, with_folds=True).describe((), self.suffix, self.features)
+        return self._with_features(frame, features, self._batch(frame, features, folds))
 
     def _training_table(
         self, frame: Frame, beside: BesideX, previous: pa.Table | None = None
@@ -202,22 +185,8 @@ class DictionaryEncoder(TableEncoder):
         check_features(self.features)
         return TrainingTable(frame, beside, given, previous)
 
-    def _trained(self, training: TrainingTable) -> pa.Table:
-        with duckdb.connect() as session, progress_bar(), explaining_refit("To refit, call fit."):
-            previous = None if training.previous is None else session.from_arrow(training.previous)
-            rows, name = session.from_arrow(training.rows), type(self).__name__
-            weights = train_on_duckdb(
-                session, rows, training.settings, previous, name=name, in_batches=True
-            )
-            return _in_format(weights.to_arrow_table())
-
-    def _encodings(self, connection: duckdb.DuckDBPyConnection, table: str) -> list[Encoding]:
-        return read_features(connection, table, [], self.suffix, self.features)
-
-    def _replacements(self, name: str, codes: Codes) -> list[str]:
-        encoding = codes.encoding
-        own = [name + each.removeprefix(encoding.column) for each in encoding.outputs]
-        return own + list(encoding.joint.outputs if encoding.joint else [])
+    def _describe(self, table: pa.Table) -> list[Feature]:
+        return IdTable(table).describe((), self.suffix, self.features)
 
     def _consumed_columns(self) -> list[str]:
         return [self._stored_settings["target"]] if self._fit_version > 1 else []
@@ -228,28 +197,24 @@ class DictionaryEncoder(TableEncoder):
 
     def _adopt(self, table: pa.Table, frame: Frame | None = None) -> Self:
         super()._adopt(table, frame)
-        self._joint_codes = JointCodes(list(self._codes.values())[-1].encoding.joint)
         self._stored_settings = details_of(table)["settings"]
-        self._fitted_ids = FittedIds(table, [each.encoding for each in self._codes.values()])
+        self._fitted_ids = FittedIds(IdTable(table), levels_in(self._features))
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        derived = ("_joint_codes", "_fitted_ids", "_stored_settings")
+        derived = ("_fitted_ids", "_stored_settings")
         return {name: each for name, each in super().__getstate__().items() if name not in derived}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """An earlier release had fewer arguments."""
-        super().__setstate__(vars(DictionaryEncoder()) | state)
 
     @classmethod
     def _checked(cls, table: pa.Table) -> pa.Table:
         if not {"id_column", "id", "weight"} <= set(table.column_names):
             raise DataError("That is not a weights table: it needs id_column, id and weight.")
+        typed = typed_table({name: table[name] for name in table.column_names}, SCHEMA)
         with duckdb.connect() as session, Scratch(session) as scratch:
-            stored = StoredWeights.open(scratch, session.from_arrow(_in_format(table)))
+            stored = StoredWeights.open(scratch, session.from_arrow(typed))
             if stored is None:
                 raise DataError("The weights table is empty. Fit it on some rows first.")
-            return _in_format(session.sql(f"from {stored.view}").to_arrow_table())
+            return session.sql(f"from {stored.view}").to_arrow_table().cast(ARROW_SCHEMA)
 
     def _html(self) -> str:
         return weights_html(type(self).__name__, self.table_)
@@ -258,24 +223,3 @@ class DictionaryEncoder(TableEncoder):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
         return tags
-
-
-def _outputs(
-    encodings: list[Encoding], tables: list[np.ndarray], joint: JointCodes, rows: list[np.ndarray]
-) -> dict[str, list[np.ndarray]]:
-    """By ID column, the values that stand in its place."""
-    outputs = {
-        encoding.column: [table[places, at] for at in range(len(encoding.outputs))]
-        for encoding, table, places in zip(encodings, tables, rows, strict=True)
-    }
-    outputs[encodings[-1].column] += joint.outputs(tables, rows)
-    return outputs
-
-
-def _rows_of(frame: Frame, codes: Codes) -> np.ndarray:
-    position = frame.position(codes.encoding.column, "this encoder was fitted on")
-    return codes.rows_of_ids(frame.column(position), frame.names[position])
-
-
-def _in_format(table: pa.Table) -> pa.Table:
-    return typed_table({name: table[name] for name in table.column_names}, SCHEMA)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 import duckdb
@@ -13,15 +14,19 @@ import pyarrow.compute as pc
 from bertsort_sql.api import column_clues as clues
 from bertsort_sql.api.encoder import listed
 from bertsort_sql.api.frames import Frame
+from bertsort_sql.api.progress_bar import progress_bar
 from bertsort_sql.dialects import DUCKDB
 from bertsort_sql.dictionary.learn.id_weights import SHRINKAGES
+from bertsort_sql.dictionary.rows.repeats import rows_copied, warn_of_shared_outcomes
 from bertsort_sql.dictionary.rows.source import bad_condition
+from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.time.clock import time_number
 from bertsort_sql.dictionary.time.spans import EARLIEST, Span, folds_of
-from bertsort_sql.encoding.python.codes import refuse_rounded_ids
-from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.encoding.batch import refuse_rounded_ids
+from bertsort_sql.errors import DataError, SettingsError, explaining_refit
 from bertsort_sql.sources.arrow_values import as_arrow, decoded
+from bertsort_sql.sources.duckdb_rows import DuckDbSource
 from bertsort_sql.support.progress import warn
 from bertsort_sql.support.sql_text import identifier
 
@@ -42,10 +47,11 @@ class TrainingTable:
         """`given` holds the settings that were set. `previous` is the table to build on."""
         if frame.n_rows == 1 and previous is None:
             raise DataError("X has only 1 sample, and folds need more.")
-        self._frame, self.previous = frame, previous
+        self._frame, self._previous = frame, previous
         self._details = details_of(previous)
         self._columns: dict[str, pa.Array] = {}
-        settings = {name: _plain(value) for name, value in given.items()}
+        # A grid search hands over NumPy's numbers.
+        settings = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}
         for role in ("numeric", "nominal", "ids"):
             settings[role] = [self._take(column, role) for column in listed(given.get(role))]
         for role in ("watermark", "time"):
@@ -82,32 +88,57 @@ class TrainingTable:
             refuse_rounded_ids(self._columns[name], name)
         self.rows = pa.table({name: decoded(array) for name, array in self._columns.items()})
 
-    def trained(self) -> np.ndarray:
-        """Whether each row takes part in the fit."""
-        target, where = identifier(self.settings.target), self.settings.where or "true"
-        try:
-            return self._select(f"coalesce({target} is not null and ({where}\n), false)")
-        except duckdb.Error as error:
-            raise bad_condition(self.settings.where, str(error).splitlines()[0]) from None
+    def fit(self) -> pa.Table:
+        """The weights table that follows the previous one."""
+        with duckdb.connect() as session:
+            return self._fit(session)
 
-    def folds(self, table: pa.Table, trained: np.ndarray) -> np.ndarray:
-        """Each row's fold in the fitted `table`, or -1 for one that gets the full values."""
-        settings, key = self.settings, DUCKDB.id_text(identifier(self.settings.fold_column))
-        if not settings.time:
-            return np.where(trained, self._select(DUCKDB.hash_bucket(key, settings.folds)), -1)
-        stored = table.filter(pc.field("kind") == "span").sort_by("value").to_pylist()
-        spans = [Span(start=row["value"], fold=row["step"], n_rows=0) for row in stored]
-        times = self._select(f"coalesce({time_number(DUCKDB, key)}, {EARLIEST})")
+    def fit_with_folds(self) -> tuple[pa.Table, np.ndarray]:
+        """That table, and each row's fold in it, or -1 for a row that gets the full values."""
+        settings = self.settings
+        with duckdb.connect() as session:
+            rows = session.from_arrow(self.rows)
+            trained, table = self._trained(rows), self._fit(session)
+            # A `where` that picks other rows each time may have trained on any.
+            trained |= not np.array_equal(trained, self._trained(rows))
+            keys = rows.project(f"{DUCKDB.id_text(identifier(settings.fold_column))} as text")
+            if not settings.time:
+                folds = _select(keys, DUCKDB.hash_bucket("text", settings.folds))
+                return table, np.where(trained, folds, -1)
+            stored = table.filter(pc.field("kind") == "span").sort_by("value").to_pylist()
+            spans = [Span(start=row["value"], fold=row["step"], n_rows=0) for row in stored]
+            times = _select(keys, f"coalesce({time_number(DUCKDB, 'text')}, {EARLIEST})")
         if settings.is_past_only:  # The full values would show an earlier row its future.
-            trained = trained | (times <= details_of(table)["timeline"]["latest"])
-        return np.where(trained, folds_of(spans, times), -1)
+            trained |= times <= details_of(table)["timeline"]["latest"]
+        return table, np.where(trained, folds_of(spans, times), -1)
+
+    def _fit(self, session: duckdb.DuckDBPyConnection) -> pa.Table:
+        with progress_bar(), explaining_refit("To refit, call fit."):
+            table = train(
+                session,
+                lambda scratch, _: DuckDbSource(session.from_arrow(self.rows), scratch),
+                self.settings,
+                None if self._previous is None else session.from_arrow(self._previous),
+                name="DictionaryEncoder",
+                in_batches=True,
+            )
+        return self._previous if table is None else table
+
+    def _trained(self, rows: duckdb.DuckDBPyRelation) -> np.ndarray:
+        """Whether each row takes part in the fit."""
+        has_target, where = self.rows[self.settings.target].is_valid(), self.settings.where
+        try:
+            is_chosen = _select(rows, f"coalesce(true and ({where}\n), false)") if where else True
+        except duckdb.Error as error:
+            raise bad_condition(where, str(error).splitlines()[0]) from None
+        return has_target.to_numpy() & is_chosen
 
     def _check_own_folds(self, settings: dict[str, Any]) -> None:
         ids = {name: self._columns[name] for name in settings["ids"]}
         folds = self._columns[settings.get("time") or _ROW_NUMBER]
         if any(pa.types.is_nested(each.type) for each in (*ids.values(), folds)):
             return  # and is refused later
-        clues.warn_of_shared_outcomes(ids, self._columns[settings["target"]], folds)
+        warn_of_shared_outcomes(ids, self._columns[settings["target"]], folds)
         first, *others = ids.values()
         if (
             _ROW_NUMBER in self._columns
@@ -116,11 +147,6 @@ class TrainingTable:
         ):
             # Each ID fixes its target. Training rows can be shown none, and new rows the whole.
             settings.setdefault("shrinkage", float(SHRINKAGES[-1]))
-
-    def _select(self, expression: str) -> np.ndarray:
-        with duckdb.connect() as session:
-            session.register("given", self.rows)
-            return session.sql(f"select {expression} from given").to_arrow_table()[0].to_numpy()
 
     def _take(self, column: Any, role: str) -> str:
         position = self._frame.position(column, f"is named in {role}")
@@ -187,7 +213,9 @@ class TrainingTable:
             return self._take(column, "fold_key")
         if earlier not in (None, _ROW_NUMBER):
             raise SettingsError("The earlier rows had groups, so pass `groups` for these too.")
-        places = clues.rows_copied(self._frame, target, self._columns[target])
+        frame = self._frame
+        others = (frame.column(at) for at, name in enumerate(frame.names) if name != target)
+        places = rows_copied(chain(others, frame.repeated_labels()), self._columns[target])
         self._columns[_ROW_NUMBER] = pa.array(self._details.get("next_row", 0) + places)
         return _ROW_NUMBER
 
@@ -224,9 +252,8 @@ class TrainingTable:
         return as_arrow(values)
 
 
-def _plain(value: Any) -> Any:
-    """A grid search hands over NumPy's numbers."""
-    return value.item() if isinstance(value, np.generic) else value
+def _select(rows: duckdb.DuckDBPyRelation, expression: str) -> np.ndarray:
+    return rows.project(expression).to_arrow_table()[0].to_numpy()
 
 
 def details_of(table: pa.Table | None) -> dict[str, Any]:

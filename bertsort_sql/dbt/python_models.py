@@ -13,10 +13,10 @@ from bertsort_sql.sources.duckdb_rows import train_on_duckdb
 from bertsort_sql.support.console import warnings_to
 from bertsort_sql.support.progress import python_warnings
 from bertsort_sql.support.sql_text import identifier, literal
-from bertsort_sql.tables.weights import NO_ROWS
+from bertsort_sql.tables.weights import ARROW_SCHEMA
 
-# As the macros mark a fit of `dbt run --sample`, which the next run replaces.
-_MARKED_AS_SAMPLE = """* replace (if(
+# As the macros record a fit of `dbt run --sample`, which the next run replaces.
+_AS_A_SAMPLE = """* replace (if(
     kind = 'model', json_merge_patch(details, '{"encoding": {"is_sample": true}}')::varchar, details
 ) as details)"""
 
@@ -52,7 +52,7 @@ def train_dictionary(
         )
     previous = _stored_table(dbt, session)
     if dbt_context.is_empty_run():
-        return session.sql(NO_ROWS) if previous is None else previous
+        return session.from_arrow(ARROW_SCHEMA.empty_table()) if previous is None else previous
     if previous is not None and not _has_lasting_fit(previous):
         previous = None
     is_sample = dbt_context.is_sample_run()
@@ -61,7 +61,7 @@ def train_dictionary(
     with dbt_context.speaking_for(name):
         rows, refit = _as_relation(session, rows), dbt_context.wants_refit()
         weights = train_on_duckdb(session, rows, settings, previous, name=name, refit=refit)
-    return weights.project(_MARKED_AS_SAMPLE) if is_sample else weights
+    return weights.project(_AS_A_SAMPLE) if is_sample else weights
 
 
 def score_dictionary(
@@ -97,8 +97,8 @@ def _has_lasting_fit(stored: duckdb.DuckDBPyRelation) -> bool:
     if "details" not in stored.columns:
         return True
     is_sample = """details like '%"is_sample":true%'"""
-    n_rows, n_marked = stored.aggregate(f"count(*), count_if({is_sample})").fetchall()[0]
-    return bool(n_rows and not n_marked)
+    n_rows, n_samples = stored.aggregate(f"count(*), count_if({is_sample})").fetchall()[0]
+    return bool(n_rows and not n_samples)
 
 
 def _as_relation(session: duckdb.DuckDBPyConnection, rows: Any) -> duckdb.DuckDBPyRelation:

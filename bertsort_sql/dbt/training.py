@@ -53,9 +53,10 @@ def train_through_dbt(rows: str, weights: str, options: DbtOptions, refit: bool)
             return warehouse.source(pulled, scratch)
 
         fitted = train(session, open_source, settings, previous, name=weights, refit=refit)
-        if fitted is not previous:
-            transfer.replace(name, fitted, [column.lower() for column in target.types or []])
-        return fitted is not previous
+        if fitted is not None:
+            present = [column.lower() for column in target.types or []]
+            transfer.replace(name, session.from_arrow(fitted), present)
+        return fitted is not None
 
 
 @contextmanager

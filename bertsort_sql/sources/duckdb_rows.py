@@ -5,14 +5,15 @@ from typing import Any
 import duckdb
 
 from bertsort_sql.dialects.duckdb import DUCKDB
-from bertsort_sql.dictionary.rows.batches import CHUNK_ROWS, SpooledRows
+from bertsort_sql.dictionary.rows.batches import CHUNK_ROWS, Chunk, SpooledRows
 from bertsort_sql.dictionary.rows.columns import Columns
 from bertsort_sql.dictionary.rows.source import LeftBehind, RowSql, bad_condition
-from bertsort_sql.dictionary.rows.training_rows import as_chunk
 from bertsort_sql.dictionary.run import train
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.errors import DataError
 from bertsort_sql.support.scratch import Scratch, give_back_memory
+
+_MANY_ROWS = 500_000  # whose sort takes memory that is worth giving back
 
 
 def train_on_duckdb(
@@ -22,10 +23,11 @@ def train_on_duckdb(
     previous: duckdb.DuckDBPyRelation | None = None,
     **options: Any,
 ) -> duckdb.DuckDBPyRelation:
-    """`train`, which takes the `options`, for rows of the same session."""
-    return train(
+    """`train`, which takes the `options`, as the table that a query would find after it."""
+    weights = train(
         session, lambda scratch, _: DuckDbSource(rows, scratch), settings, previous, **options
     )
+    return previous if previous is not None and weights is None else session.from_arrow(weights)
 
 
 class DuckDbSource:
@@ -61,12 +63,11 @@ class DuckDbSource:
     def from_scratch(self, table: str) -> str:
         return table
 
-    def rows(self, query: str, settings: DictionarySettings) -> SpooledRows:
+    def rows(self, query: str, largest_sample: int) -> SpooledRows:
         in_order = f"select * exclude (shuffled) from ({query}) order by shuffled, target"
-        give_back_memory()
-        batches = self._scratch.batches(in_order, CHUNK_ROWS)
-        spooled = SpooledRows(as_chunk(settings, batch) for batch in batches)
-        give_back_memory()
+        spooled = SpooledRows(map(Chunk.of, self._scratch.batches(in_order, CHUNK_ROWS)))
+        if spooled.n_rows > _MANY_ROWS:
+            give_back_memory()
         return spooled
 
 

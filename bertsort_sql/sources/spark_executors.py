@@ -1,7 +1,7 @@
 """`Rows` whose passes run on the executors. The driver gets their totals, and one sample."""
 
-import io
 import math
+import pickle
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -38,15 +38,13 @@ class DistributedRows:
 
 
 @contextmanager
-def distribute(
-    rows: DataFrame, to_chunk: Callable[[pa.RecordBatch], Chunk], sample_size: int
-) -> Iterator[Rows]:
+def distribute(rows: DataFrame, sample_size: int) -> Iterator[Rows]:
     """`rows` has a `target`, and a signed 64-bit hash called `shuffled`."""
     # Each partition returns totals for every ID, so there are no more of them than cores.
     cores = rows.sparkSession.sparkContext.defaultParallelism
     with (
-        _on_disk(_chunks(rows.repartition(cores, "shuffled"), to_chunk)) as chunks,
-        SpooledRows(_chunks(_first(rows, sample_size), to_chunk).toLocalIterator()) as sample,
+        _on_disk(_chunks(rows.repartition(cores, "shuffled"))) as chunks,
+        SpooledRows(_chunks(_first(rows, sample_size)).toLocalIterator()) as sample,
     ):
         yield DistributedRows(chunks, sample)
 
@@ -60,18 +58,16 @@ def _first(rows: DataFrame, wanted: int) -> DataFrame:
     return rows.repartitionByRange(n_parts, "shuffled", "target")
 
 
-def _chunks(rows: DataFrame, to_chunk: Callable[[pa.RecordBatch], Chunk]) -> RDD:
+def _chunks(rows: DataFrame) -> RDD:
     """A whole chunk to a cell, since Spark hands Python an RDD's items one at a time."""
 
     def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
-            cell = io.BytesIO()
-            to_chunk(batch).write(cell)
-            yield pa.record_batch({"chunk": [cell.getvalue()]})
+            yield pa.record_batch({"chunk": [pickle.dumps(Chunk.of(batch))]})
 
     in_order = rows.sortWithinPartitions("shuffled", "target").drop("shuffled")
     packed = in_order.mapInArrow(pack, "chunk binary")
-    return packed.rdd.map(lambda row: Chunk.read(io.BytesIO(row.chunk)))
+    return packed.rdd.map(lambda row: pickle.loads(row.chunk))
 
 
 @contextmanager

@@ -1,19 +1,15 @@
 """Training rows that stay in Spark, while the IDs are numbered in the driver's scratch space."""
 
 from contextlib import AbstractContextManager, ExitStack
-from functools import partial
 from typing import Any
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
 
 from bertsort_sql.dialects.spark import Spark
-from bertsort_sql.dictionary.learn.fit import largest_sample
 from bertsort_sql.dictionary.rows.batches import Rows
 from bertsort_sql.dictionary.rows.columns import Columns
 from bertsort_sql.dictionary.rows.source import LeftBehind, RowSql, bad_condition
-from bertsort_sql.dictionary.rows.training_rows import as_chunk
-from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.sources.spark_executors import distribute
 from bertsort_sql.support.scratch import Scratch, unique_name
 
@@ -61,9 +57,8 @@ class SparkSource:
         codes = self._scratch.session.sql(f"select text, code from {table}").to_arrow_table()
         return self._named(self._spark.createDataFrame(codes, "text string, code bigint"))
 
-    def rows(self, query: str, settings: DictionarySettings) -> AbstractContextManager[Rows]:
-        to_chunk = partial(as_chunk, settings)
-        return distribute(self._spark.sql(query), to_chunk, largest_sample(settings))
+    def rows(self, query: str, largest_sample: int) -> AbstractContextManager[Rows]:
+        return distribute(self._spark.sql(query), largest_sample)
 
     def _named(self, rows: DataFrame) -> str:
         name = unique_name()

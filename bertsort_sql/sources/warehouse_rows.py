@@ -105,9 +105,10 @@ class WarehouseRows:
         if self._after is None or self._settings.watermark is None:
             return "1 = 1"
         name = self._settings.watermark.lower()
-        mark, sql_type = self._columns[name], self._scratch_type(name)
+        column, sql_type = self._columns[name], self._scratch_type(name)
         stored = f"cast({self._engine.literal(self._after)} as {self._engine.sql_type(sql_type)})"
-        return f"{self._engine.id_text(*mark) if sql_type == 'VARCHAR' else mark.sql} > {stored}"
+        arrival = self._engine.id_text(*column) if sql_type == "VARCHAR" else column.sql
+        return f"{arrival} > {stored}"
 
     def _old_hashes(self, swaps: Mapping[int, Swaps]) -> str:
         settings, target = self._settings, self._columns[self._settings.target.lower()]

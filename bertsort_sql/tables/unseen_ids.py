@@ -4,7 +4,7 @@ A new row's ID is unseen about as often as a fitted row's ID was seen only once 
 estimate), and `n_rows` tells that of any stored table. The macros apply the same constants.
 """
 
-# A batch may have this share of the known rows that were expected, less this many times their
+# A batch may have this fraction of the known rows that were expected, less this many times their
 # square root. So a batch of under ten rows is never named.
 LEAST_KNOWN_SHARE = 2 / 3
 KNOWN_MARGIN = 2
@@ -14,13 +14,13 @@ def unseen_ids_warning(
     column: str, *, rows: int, unseen_rows: int, fitted_rows: int, ids_seen_once: int
 ) -> str | None:
     """What to say of one column of a batch. None on an ordinary night."""
-    expected_share = ids_seen_once / fitted_rows if fitted_rows else 1
-    expected_known = rows * (1 - expected_share)
+    expected_fraction = ids_seen_once / fitted_rows if fitted_rows else 1
+    expected_known = rows * (1 - expected_fraction)
     least_known = LEAST_KNOWN_SHARE * expected_known - KNOWN_MARGIN * expected_known**0.5
     if rows - unseen_rows >= least_known:
         return None
     return (
         f"{unseen_rows} of {rows} rows have an ID in '{column}' that the fit never saw, where "
-        f"about {round(rows * expected_share)} were expected. Check that the IDs are written as "
+        f"about {round(rows * expected_fraction)} were expected. Check that the IDs are written as "
         "they were at the fit, or refit."
     )

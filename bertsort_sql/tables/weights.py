@@ -1,6 +1,6 @@
 """The stored format of the weights table. docs/formats.md describes each column."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Literal
 
 import duckdb
@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from bertsort_sql.errors import DataError
 from bertsort_sql.support.scratch import Scratch
+from bertsort_sql.tables.arrow import typed_table
 from bertsort_sql.tables.formats import ENCODER
 
 SCHEMA = {
@@ -46,13 +47,14 @@ _OPTIONAL = {
     "target_total": "double",
 }
 SCHEMA |= _OPTIONAL
+ARROW_SCHEMA = typed_table({name: [] for name in SCHEMA}, SCHEMA).schema
+_RECORD_OF_ROWS = {"seen_hashes", "seen_counts", "seen_one_in"}  # which format 1 lacks
 # Each figure's columns: its value from every row, and the list of its values without each fold.
 FIGURES = {
     "weight": ("weight", "fold_weights"),
     "count": ("id_count", "fold_counts"),
     "spread": ("id_spread", "fold_spreads"),
 }
-NO_ROWS = f"select {', '.join(f'null::{t} as {name}' for name, t in SCHEMA.items())} where false"
 RESTORE = "Restore the table, or refit it."
 
 
@@ -92,36 +94,23 @@ def block_name(kind: str, *columns: str) -> str:
     return f"{kind} of {' x '.join(columns)}"
 
 
-def _with_no_record_of_rows(table: str) -> str:
-    columns = ("seen_hashes", "seen_counts", "seen_one_in")
-    added = ", ".join(f"null::{SCHEMA[name]} as {name}" for name in columns)
-    return f"select columns(lambda name: name not in {columns}), {added} from {table}"
-
-
-# By version: a query that gives a table of that version the next one's columns.
-_MIGRATIONS: dict[int, Callable[[str], str]] = {
-    1: _with_no_record_of_rows,
-    2: lambda table: f"from {table}",
-}
-
-
 def open_weights(scratch: Scratch, table: duckdb.DuckDBPyRelation) -> str | None:
     """A view of the table in the newest format. None if it has no rows, as after `--empty`."""
     view = scratch.view(table)
-    if not scratch.all(f"select 1 from {view} limit 1"):
+    newest = "max(format_version)" if "format_version" in table.columns else "null"
+    ((n_rows, version),) = scratch.all(f"select count(*), {newest} from {view}")
+    if not n_rows:
         return None
-    if "format_version" in table.columns:
-        ((version,),) = scratch.all(f"select max(format_version) from {view}")
-        ENCODER.check(version, "The weights table")
-        for older in range(version or 1, ENCODER.version):
-            view = scratch.view(_MIGRATIONS[older](view))
-        view = scratch.view(f"select * replace ({ENCODER.version} as format_version) from {view}")
-    present = scratch.session.sql(f"from {view}").columns
-    if missing := [name for name in SCHEMA if name not in present and name not in _OPTIONAL]:
+    ENCODER.check(version, "The weights table")
+    absent = _OPTIONAL.keys() - set(table.columns)
+    absent |= _RECORD_OF_ROWS if (version or 1) == 1 else set()
+    if missing := [name for name in SCHEMA if name not in {*table.columns, *absent}]:
         raise DataError(
             f"The stored table has no column '{missing[0]}', so it is not a weights table. "
             + RESTORE,
             needs_refit=True,
         )
-    added = [f"null::{kind} as {name}" for name, kind in _OPTIONAL.items() if name not in present]
-    return scratch.view(f"select *, {', '.join(added)} from {view}") if added else view
+    cells = {name: f"null::{SCHEMA[name]}" if name in absent else name for name in SCHEMA}
+    cells["format_version"] = str(ENCODER.version)
+    select = ", ".join(f"{cell} as {name}" for name, cell in cells.items())
+    return scratch.view(f"select {select} from {view}")

@@ -20,14 +20,16 @@ def weights(frame):
     return as_pandas(frame)["customer_weight"].to_numpy()
 
 
-@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
-def test_a_frame_comes_back_as_the_same_kind_with_weights_in_place(kind):
-    given = kind(ROWS)
-    encoded = encoder().fit_transform(given, kind(MARGIN.to_frame())["margin"])
-    assert type(encoded) is type(given)
-    assert as_pandas(encoded).columns.tolist() == ["size", "customer_weight", "price"]
-    assert weights(encoded).tolist() == weights(encoder().fit_transform(ROWS, MARGIN)).tolist()
-    assert correlation(weights(encoded), ROWS["customer"].str[1:].astype(int) % 5) > 0.9
+def test_a_frame_comes_back_as_the_same_kind_with_weights_in_place():
+    found = set()
+    for kind in KINDS.values():
+        given = kind(ROWS)
+        encoded = encoder().fit_transform(given, kind(MARGIN.to_frame())["margin"])
+        assert type(encoded) is type(given)
+        assert as_pandas(encoded).columns.tolist() == ["size", "customer_weight", "price"]
+        found.add(tuple(weights(encoded)))
+    (same,) = found
+    assert correlation(same, ROWS["customer"].str[1:].astype(int) % 5) > 0.9
 
 
 def test_fit_transform_leaks_no_noise_where_transform_does():
@@ -71,6 +73,10 @@ def test_the_column_that_y_was_recoded_from_is_no_feature(recode):
     rows = ROWS.assign(margin=MARGIN)
     fitted = encoder().fit(rows, recode(MARGIN)).partial_fit(rows, recode(MARGIN))
     assert "margin" not in fitted.transform(rows[:5])
+
+
+def test_a_namesake_of_y_is_a_feature_unless_y_follows_from_it():
+    rows = ROWS.assign(margin=MARGIN)
     assert "margin" in encoder().fit_transform(rows, MARGIN.shift(-1))  # today's is a feature
     labels = rows.assign(margin=np.array(["no", "yes", "unsure"])[np.arange(len(rows)) % 3])
     assert "margin_weight" not in DictionaryEncoder().fit_transform(

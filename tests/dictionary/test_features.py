@@ -71,8 +71,8 @@ def test_crosses_cut_the_loss_of_scoring(target):
             scored = score_dictionary(session, new, table).df()
         if target == "quantity":
             return mean_squared_error(new[target], scored["prediction"])
-        shares = scored.filter(like="prediction_") if target == "size" else scored["prediction"]
-        return log_loss(new[target], shares)
+        chances = scored.filter(like="prediction_") if target == "size" else scored["prediction"]
+        return log_loss(new[target], chances)
 
     assert loss() < 0.85 * loss(crosses=None)
 
@@ -125,7 +125,7 @@ def test_the_report_gives_each_gain_and_says_in_words_what_is_switched_off(tmp_p
     assert text.count("highest weight rows") == 2
 
 
-def test_the_mark_is_higher_where_side_features_give_the_id_away():
+def test_the_bar_is_higher_where_side_features_give_the_id_away():
     rng = np.random.default_rng(0)
     route = rng.integers(100, size=30_000)
     y = rng.normal(scale=0.13, size=100)[route] + rng.normal(size=len(route))
@@ -181,11 +181,11 @@ def test_features_kept_by_force_teach_a_booster_nothing_of_a_noise_target(folds)
     assert explained(fitted.fit_transform(rows)) < 0.01 < 0.1 < explained(fitted.transform(rows))
 
 
-@pytest.mark.parametrize("target", ["quantity", "size"])
-def test_batches_come_close_to_one_fit(target):
-    rows = orders(4000)
-    whole, online = encoder(target, least_gain=0).fit(rows), encoder(target, least_gain=0)
-    for start in range(0, 4000, 1000):
+@pytest.mark.parametrize(("target", "size"), [("quantity", None), ("size", 4)])
+def test_batches_come_close_to_one_fit(target, size):
+    rows, settings = orders(), {"least_gain": 0, "vector_size": size}
+    whole, online = encoder(target, **settings).fit(rows), encoder(target, **settings)
+    for start in range(0, 3000, 1000):
         online.partial_fit(rows[start : start + 1000])
     one, many = (added(each.transform(rows), rows) for each in (whole, online))
     assert_frame_equal(one.filter(like="count"), many.filter(like="count"))

@@ -145,7 +145,7 @@ def test_threads_change_nothing_on_a_table_that_they_share_out():
     assert second.fit(**quick).learned() == first.fit(**quick).learned()
 
 
-def test_rows_outside_where_teach_nothing_not_even_scales_or_levels():
+def test_rows_outside_where_teach_nothing_not_even_units_or_levels():
     rows = sales()
     held_back = rows["day"] >= 8
     changed = rows.copy()

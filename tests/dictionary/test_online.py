@@ -5,7 +5,7 @@ import pytest
 import safetensors.numpy
 
 from bertsort_sql.errors import DataError, SettingsError, VersionError
-from tests.dictionary.fitting import NETWORK, Warehouse, correlation, sales
+from tests.dictionary.fitting import NETWORK, Warehouse, bucket, correlation, sales
 
 
 def online(rows=None, **settings):
@@ -76,12 +76,13 @@ def test_new_levels_and_new_gaps_become_new_inputs():
     assert network_state(warehouse.fit())["weights.0"].shape[1] == n_inputs + 2
 
 
-def test_a_single_new_row_is_learned():
-    warehouse = online(**NETWORK).load("select * replace (sale_id as day) from sales")
-    warehouse.fit("day < 1990")
-    for last in range(1990, 2000):
-        assert warehouse.fit(f"day <= {last}").metric("rows_trained") == {None: 1}
-    assert sum(warehouse.weights(field="n_rows").values()) == 2000
+def test_a_single_new_row_is_learned_whether_or_not_the_network_validates_on_it():
+    last = {bucket(str(sale), 5) == 0: sale for sale in range(1980, 2000)}
+    rows = sales().assign(day=lambda each: each["sale_id"]).iloc[[*range(1980), *last.values()]]
+    warehouse = online(rows, **NETWORK).fit("day < 1980")
+    for day in sorted(last.values()):
+        assert warehouse.fit(f"day <= {day}").metric("rows_trained") == {None: 1}
+    assert sum(warehouse.weights(field="n_rows").values()) == 1982
 
 
 @pytest.mark.parametrize("watermark", ["day", None])

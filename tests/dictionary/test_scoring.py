@@ -47,9 +47,9 @@ def test_a_binary_prediction_is_the_probability_of_the_greater_class():
 
 def test_a_multiclass_prediction_is_the_likeliest_class():
     scored = Warehouse(target="tier", **TRAINING).fit().score(NEW)
-    shares = scored[["prediction_low", "prediction_mid", "prediction_top"]]
-    assert shares.sum(axis=1).to_numpy() == pytest.approx(1)
-    assert (shares.idxmax(axis=1) == "prediction_" + scored["prediction"]).all()
+    chances = scored[["prediction_low", "prediction_mid", "prediction_top"]]
+    assert chances.sum(axis=1).to_numpy() == pytest.approx(1)
+    assert (chances.idxmax(axis=1) == "prediction_" + scored["prediction"]).all()
     assert (scored["prediction"] == scored["tier"]).mean() > 0.55
 
 

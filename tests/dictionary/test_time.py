@@ -48,7 +48,7 @@ def test_later_runs_never_show_a_row_its_own_fold_or_its_future(runs, n_folds, l
         timeline.spans = spans.extended(timeline.spans, timeline.latest, times, counts, n_folds)
         held = [[fold] for fold in range(n_folds)]
         if look_ahead:
-            spans.share_folds(timeline.spans, n_folds)
+            spans.join_emptiest_folds(timeline.spans, n_folds)
         else:
             held = spans.merge_into_folds(timeline.spans, n_folds)
             assert [span.fold for span in timeline.spans] == list(range(len(timeline.spans)))
@@ -89,9 +89,9 @@ def test_after_online_runs_each_copy_has_counted_just_the_rows_it_may_see(look_a
     assert found["fold"].value_counts().max() < 0.45 * len(rows)
     for fold, own in found.groupby("fold"):
         seen = found[found["fold"] != fold if look_ahead else found["fold"] < fold]
-        shares = 0.5 ** ((seen["day"].max() - seen["day"]) / (half_life or np.inf))
+        faded = 0.5 ** ((seen["day"].max() - seen["day"]) / (half_life or np.inf))
         whole = (0.5 ** ((found["day"].max() - found["day"]) / (half_life or np.inf))).sum()
-        parts = shares.groupby(seen["customer"]).sum() / shares.sum()
+        parts = faded.groupby(seen["customer"]).sum() / faded.sum()
         expected = whole * own["customer"].map(parts).fillna(0)
         np.testing.assert_allclose(np.stack(own["fold_counts"])[:, fold], expected, atol=1e-9)
 

@@ -1,22 +1,22 @@
 """The blocks of features beyond the weights, fitted once the weights have settled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
 from bertsort_sql.dictionary.learn import vectors
-from bertsort_sql.dictionary.learn.crosses import Cross, CrossFit, pair_keys
-from bertsort_sql.dictionary.learn.crossfit import Response, add_evidence, effects_of, pieces
-from bertsort_sql.dictionary.learn.merit import Judge, gain_of_terms
+from bertsort_sql.dictionary.learn.crosses import Cross, CrossFit, PairIndex
+from bertsort_sql.dictionary.learn.crossfit import Response, add_evidence, pieces
+from bertsort_sql.dictionary.learn.id_weights import add_own_effects
+from bertsort_sql.dictionary.learn.merit import Verdicts, gain_of_terms
 from bertsort_sql.dictionary.learn.model import Metric, Model
 from bertsort_sql.dictionary.learn.task import Task
 from bertsort_sql.dictionary.rows.batches import Chunk, Rows, Totals, add_by_id
 from bertsort_sql.support.progress import report
 from bertsort_sql.tables.weights import block_name
 
-_JUDGED_CELLS = 300_000
-_JUDGED_PARTS = 5
+_TRIED_CELLS = 300_000
 # What a block of noise saves by luck is seldom more than this many rows' worth of loss.
 _LUCK = 4
 
@@ -26,24 +26,19 @@ class _Scores:
 
     def __init__(self, model: Model, respond: Response) -> None:
         self.task, self.copies, self._respond = model.task, model.copies(), respond
-        self._weights = [(column.weights, column.centre) for column in model.columns]
-        self._crosses: list[tuple[list[int], np.ndarray, np.ndarray]] = []
+        self._effects = [column.effects() for column in model.columns]
+        self.crosses: list[tuple[PairIndex, np.ndarray]] = []  # each with what its pairs add
 
-    def add(self, cross: Cross) -> None:
-        effects = cross.affinities() + cross.weights
-        self._crosses.append((list(cross.columns), pair_keys(cross.ids), effects))
-
-    def of(self, whole: Chunk) -> Iterator[tuple[Chunk, list[np.ndarray], np.ndarray]]:
-        """Pieces of the chunk, each with its columns' effects and its scores."""
-        for chunk in pieces(whole, self._weights[0][1].size):
-            effects = effects_of(self._weights, chunk)
+    def of(self, whole: Chunk) -> Iterator[tuple[Chunk, np.ndarray]]:
+        """Pieces of the chunk, each with its scores."""
+        for chunk, effects in pieces(whole, self._effects):
             scores = self._respond(chunk, effects, 0)[0]
-            for columns, keys, added in self._crosses:
-                scores = scores + added[np.searchsorted(keys, pair_keys(chunk.ids[:, columns]))]
-            yield chunk, effects, scores
+            for index, added in self.crosses:
+                scores += added.take(index.of_rows(chunk), axis=0)
+            yield chunk, scores
 
 
-def fit_blocks(model: Model, rows: Rows, respond: Response, judge: Judge) -> list[Metric]:
+def fit_blocks(model: Model, rows: Rows, respond: Response, verdicts: Verdicts) -> list[Metric]:
     if not model.has_blocks:
         return []
     scores, metrics = _Scores(model, respond), []
@@ -54,78 +49,71 @@ def fit_blocks(model: Model, rows: Rows, respond: Response, judge: Judge) -> lis
         squares += column.squares
         column.counts, column.squares = counts, squares
     for cross in model.crosses:
-        metrics += _fit_cross(model, cross, rows, scores, judge)
-        scores.add(cross)
-    _judge_counts_and_spreads(model, rows, scores, judge)
+        metrics += _fit_cross(model, cross, rows, scores, verdicts)
+    _try_counts_and_spreads(model, rows, scores, verdicts)
     return metrics
 
 
 def _add_scatter(scores_of: _Scores, totals: Totals, whole: Chunk) -> None:
     task = scores_of.task
-    for chunk, _, scores in scores_of.of(whole):
-        shares = scores_of.copies.shares(chunk)
+    for chunk, scores in scores_of.of(whole):
+        row_weights = scores_of.copies.row_weights(chunk)
         errors = task.outcomes(chunk.target)[:, None] - task.expected(scores)
-        for (counts, squares), ids in zip(totals, chunk.ids.T, strict=True):
-            add_by_id(counts, ids, shares)
-            add_by_id(squares, ids, shares * np.square(errors).sum(axis=-1))
+        squares = row_weights * np.einsum("rco,rco->rc", errors, errors)
+        for total, ids in zip(totals, chunk.ids.T, strict=True):
+            add_by_id(total, ids, row_weights, squares)
 
 
 def _fit_cross(
-    model: Model, cross: Cross, rows: Rows, scores: _Scores, judge: Judge
+    model: Model, cross: Cross, rows: Rows, scores: _Scores, verdicts: Verdicts
 ) -> list[Metric]:
-    settings, shape, columns = model.settings, cross.evidence.shape, list(cross.columns)
+    settings, shape, columns = model.settings, cross.evidence.shape, cross.columns
+    index = PairIndex(cross)
     names = [settings.ids[column] for column in columns]
     report(f"crossing {' and '.join(names)}: {len(cross.ids):,} pairs")
-    # Evidence that includes the two weights stays true when later runs move them.
-    additive = columns if settings.placement == "bias" else []
     evidence, counts, (loss, precision) = rows.aggregate(
         lambda: [np.zeros(shape), np.zeros(shape[1:3]), np.zeros(2)],
-        partial(_add_pairs, scores, columns, additive, pair_keys(cross.ids)),
+        partial(_add_pairs, scores, index),
     )
+    # Evidence that includes the two weights stays true when later runs move them.
+    explained = np.zeros(shape[1:])
+    for side, position in enumerate(columns if settings.placement == "bias" else ()):
+        explained += model.columns[position].effects().take(cross.ids[:, side], axis=0)
+    add_own_effects(evidence, explained)
     cross.evidence += evidence
     cross.counts += counts
     del evidence
-    explained = np.zeros(shape[1:])
-    for side, position in enumerate(additive):
-        column = model.columns[position]
-        explained += column.weights[cross.ids[:, side]] + column.centre
     fit = CrossFit(cross, explained, loss / max(precision, 1e-300), settings.seed)
 
     block, fixed = block_name("affinity", *names), settings.vector_size or cross.size
     size, penalty, gain = fit.tune_vectors((fixed,) if fixed else vectors.SIZES)
-    if judge.passes(block, gain, columns):
-        found, gain = fit.fit_vectors(size, penalty)
-        if judge.passes(block, gain, columns):
-            cross.vectors = found
+    added = np.zeros(shape[1:])
+    if verdicts.passes(block, gain, columns):
+        found, affinities, gain = fit.fit_vectors(size, penalty)
+        if verdicts.passes(block, gain, columns):
+            cross.vectors, added = found, affinities
     metrics = [Metric("vector_size", cross.size, block), Metric("penalty", penalty, block)]
 
     block = block_name("weight", *names)
-    weights, shrinkage, gain = fit.fit_weights()
-    if judge.passes(block, gain, columns):
+    weights, shrinkage, gain = fit.fit_weights(beyond=added)
+    if verdicts.passes(block, gain, columns):
         cross.weights = weights
+    scores.crosses.append((index, added + cross.weights))
     return [*metrics, Metric("penalty", shrinkage, block), Metric("pairs", len(cross.ids), block)]
 
 
-def _add_pairs(
-    scores_of: _Scores,
-    columns: list[int],
-    additive: list[int],
-    keys: np.ndarray,
-    totals: Totals,
-    whole: Chunk,
-) -> None:
+def _add_pairs(scores_of: _Scores, index: PairIndex, totals: Totals, whole: Chunk) -> None:
     (evidence, counts, held_out), task = totals, scores_of.task
-    for chunk, effects, scores in scores_of.of(whole):
-        pairs = np.searchsorted(keys, pair_keys(chunk.ids[:, columns]))
-        shares, outcomes = scores_of.copies.shares(chunk), task.outcomes(chunk.target)
+    for chunk, scores in scores_of.of(whole):
+        pairs = index.of_rows(chunk)
+        row_weights, outcomes = scores_of.copies.row_weights(chunk), task.outcomes(chunk.target)
         slope, precision = _parabola(task, scores, outcomes[:, None])
-        pull = slope + precision * sum(effects[column] for column in additive)
-        add_evidence(evidence, pairs, chunk.folds, shares, pull, precision)
-        add_by_id(counts, pairs, shares)
-        own = (np.arange(chunk.size), chunk.folds)
+        add_evidence(evidence, pairs, chunk, row_weights, slope, precision)
+        add_by_id(counts[None], pairs, row_weights)
+        in_full = row_weights[:, -1]
         held_out += (
-            task.in_score_units(task.total_loss(scores[own], outcomes, shares[:, -1])),
-            (precision[own] * shares[:, -1:]).sum(),
+            task.in_score_units(task.total_loss(chunk.held_out(scores), outcomes, in_full)),
+            (chunk.held_out(precision) * in_full[:, None]).sum(),
         )
 
 
@@ -138,34 +126,35 @@ def _parabola(
     return outcomes - expected, task.curvature(expected) * overshoot
 
 
-def _judge_counts_and_spreads(model: Model, rows: Rows, scores_of: _Scores, judge: Judge) -> None:
+def _try_counts_and_spreads(
+    model: Model, rows: Rows, scores_of: _Scores, verdicts: Verdicts
+) -> None:
     """They add nothing to a score. They help by saying how far to trust what does."""
     task, names = model.task, model.settings.ids
-    sample = Chunk.joined(rows.sample(_JUDGED_CELLS // task.n_outputs))
-    scores = np.concatenate(
-        [each[np.arange(chunk.size), chunk.folds] for chunk, _, each in scores_of.of(sample)]
+    sample = Chunk.joined(rows.sample(_TRIED_CELLS // task.n_outputs))
+    scores = np.concatenate([chunk.held_out(each) for chunk, each in scores_of.of(sample)])
+    row_weights, outcomes = (
+        scores_of.copies.row_weights(sample)[:, -1:],
+        task.outcomes(sample.target),
     )
-    shares, outcomes = scores_of.copies.shares(sample)[:, -1:], task.outcomes(sample.target)
-    slope, precision = (each * shares for each in _parabola(task, scores, outcomes))
-    loss = max(task.in_score_units(task.total_loss(scores, outcomes, shares[:, 0])), 1e-300)
-    cells = [(ids, sample.folds) for ids in sample.ids.T]
+    slope, precision = (each * row_weights for each in _parabola(task, scores, outcomes))
+    loss = max(task.in_score_units(task.total_loss(scores, outcomes, row_weights[:, 0])), 1e-300)
+    folds = sample.folds.astype(np.intp)
+    cells = [(ids.astype(np.intp), folds) for ids in sample.ids.T]
     weights = [column.weights[cell] for column, cell in zip(model.columns, cells, strict=True)]
-    parts = np.arange(sample.size) % _JUDGED_PARTS
 
-    def try_out(block: str, values: np.ndarray, columns: list[int]) -> None:
+    def try_out(block: str, values: np.ndarray, columns: Sequence[int]) -> None:
         known, value = [scores, *(weights[column] for column in columns)], values[:, None]
         added = [value, value**2, *(value * each for each in known)]
-        gain = gain_of_terms(known, added, slope, precision, parts) / loss
-        judge.passes(block, max(0.0, gain - _LUCK / sample.size), columns)
+        gain = gain_of_terms(known, added, slope, precision) / loss
+        verdicts.passes(block, max(0.0, gain - _LUCK / sample.size), columns)
 
     def logged(counts: np.ndarray, ids: np.ndarray) -> np.ndarray:
-        return np.log1p(counts[ids, sample.folds] * model.count_scales(counts)[sample.folds])
+        return np.log1p(counts[ids, folds] * model.count_factors(counts)[folds])
 
     for position, (name, column, cell) in enumerate(zip(names, model.columns, cells, strict=True)):
         try_out(block_name("count", name), logged(column.counts, cell[0]), [position])
         try_out(block_name("spread", name), column.spreads(*cell), [position])
-    for cross in model.crosses:
-        columns = list(cross.columns)
-        pairs = np.searchsorted(pair_keys(cross.ids), pair_keys(sample.ids[:, columns]))
-        block = block_name("count", *(names[column] for column in columns))
-        try_out(block, logged(cross.counts, pairs), columns)
+    for cross, (index, _) in zip(model.crosses, scores_of.crosses, strict=True):
+        block = block_name("count", *(names[column] for column in cross.columns))
+        try_out(block, logged(cross.counts, index.of_rows(sample)), cross.columns)

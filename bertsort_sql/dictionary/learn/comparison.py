@@ -24,7 +24,7 @@ Scorer = Callable[[Chunk, np.ndarray], np.ndarray]
 def compare(model: Model, rows: Rows, scorer: Scorer) -> list[Metric]:
     task, fold = model.task, model.validation_fold
     sample = rows.sample(COMPARED_CELLS // task.n_outputs)
-    chunks = [chunk.take(chunk.folds == fold) for chunk in sample]
+    chunks = [chunk.take(np.flatnonzero(chunk.folds == fold)) for chunk in sample]
     ids = np.concatenate([chunk.ids for chunk in chunks])
     if len(ids) < _FEWEST_ROWS:
         return []
@@ -34,10 +34,10 @@ def compare(model: Model, rows: Rows, scorer: Scorer) -> list[Metric]:
         [scorer(chunk, np.tile(centres, (chunk.size, 1, 1))) for chunk in chunks]
     )
     copies = model.copies()
-    shares = np.concatenate([copies.shares(chunk)[:, -1] for chunk in chunks])
-    if not shares.any():
+    row_weights = np.concatenate([copies.row_weights(chunk)[:, -1] for chunk in chunks])
+    if not row_weights.any():
         return []
-    shares /= shares.mean()
+    row_weights /= row_weights.mean()
     columns = list(zip(model.columns, ids.T, strict=True))
     terms = {
         "no_id": [],
@@ -46,7 +46,9 @@ def compare(model: Model, rows: Rows, scorer: Scorer) -> list[Metric]:
     }
     return [
         Metric(
-            "comparison_loss", _blended_loss(task, [without_ids, *extra], outcomes, shares), subject
+            "comparison_loss",
+            _blended_loss(task, [without_ids, *extra], outcomes, row_weights),
+            subject,
         )
         for subject, extra in terms.items()
     ]
@@ -66,20 +68,20 @@ def _target_encoding(
 
 
 def _blended_loss(
-    task: Task, terms: list[np.ndarray], outcomes: np.ndarray, shares: np.ndarray
+    task: Task, terms: list[np.ndarray], outcomes: np.ndarray, row_weights: np.ndarray
 ) -> float:
     """The mean loss of the best weighted sum of `terms` and a constant, by Newton's method."""
     design = np.stack([*(term - term.mean(axis=0) for term in terms), np.ones_like(outcomes)], -1)
     scores = np.tile(task.scores_for(outcomes.mean(axis=0)), (len(outcomes), 1))
-    loss = task.total_loss(scores, outcomes, shares)
+    loss = task.total_loss(scores, outcomes, row_weights)
     for _ in range(12):
         expected = task.expected(scores)
-        slope = np.einsum("ro,rot->t", (outcomes - expected) * shares[:, None], design)
-        precision = task.curvature(expected) * shares[:, None]
+        slope = np.einsum("ro,rot->t", (outcomes - expected) * row_weights[:, None], design)
+        precision = task.curvature(expected) * row_weights[:, None]
         curvature = np.einsum("rot,rou->tu", design * precision[..., None], design)
         step = design @ np.linalg.lstsq(curvature, slope, rcond=1e-10)[0]
-        trials = [scores + share * step for share in (1, 0.5, 0.1)]
-        losses = [task.total_loss(trial, outcomes, shares) for trial in trials]
+        trials = [scores + fraction * step for fraction in (1, 0.5, 0.1)]
+        losses = [task.total_loss(trial, outcomes, row_weights) for trial in trials]
         if min(losses) >= loss * (1 - 1e-7):
             break
         scores, loss = trials[int(np.argmin(losses))], min(losses)

@@ -36,13 +36,18 @@ class Copies:
                 half_life = length_of(settings.half_life, timeline.is_calendar)
         return cls((~sees * 2 ** folds.astype(np.int64)).sum(axis=0), now, half_life, usual_weight)
 
-    def shares(self, chunk: Chunk) -> np.ndarray:
-        """(rows, copies). A row's share in the full copy is also its share of any loss."""
-        sees = chunk.ties[:, None] & self.hidden == 0
-        shares = sees * (chunk.weights / self.usual_weight)[:, None]
+    def row_weights(self, chunk: Chunk) -> np.ndarray:
+        """(rows, copies). A row's weight in the full copy is also its weight in any loss."""
+        # Most rows are tied to their own fold alone, and looking those up is quick.
+        own, folds = 2 ** np.arange(len(self.hidden) - 1, dtype=np.int64), chunk.folds.astype(int)
+        weights = (own[:, None] & self.hidden == 0).astype(float).take(folds, axis=0)
+        tied = np.flatnonzero(chunk.ties != own.take(folds))
+        weights[tied] = chunk.ties[tied, None] & self.hidden == 0
+        if (chunk.row_weight != self.usual_weight).any():
+            weights *= chunk.row_weight[:, None] / self.usual_weight
         if self.half_life:
-            shares *= self.fading(self.now - chunk.times[:, None])
-        return shares
+            weights *= self.fading(self.now - chunk.times[:, None])
+        return weights
 
     def fading(self, ages: np.ndarray) -> np.ndarray:
         if not self.half_life:

@@ -17,10 +17,11 @@ from bertsort_sql.dictionary.learn.id_weights import (
     PULL,
     IdWeights,
     Optimum,
+    add_own_effects,
     parts_of,
     tune_shrinkage,
 )
-from bertsort_sql.dictionary.learn.merit import Judge
+from bertsort_sql.dictionary.learn.merit import Verdicts
 from bertsort_sql.dictionary.learn.model import Metric, Model
 from bertsort_sql.dictionary.learn.task import Task
 from bertsort_sql.dictionary.rows.batches import Chunk, Rows, Totals, add_by_id
@@ -31,7 +32,7 @@ MAX_SWEEPS = 20
 _TUNING_SWEEPS = 6
 _SETTLED = 2e-3
 _LONGEST_STEP = 1.0
-_CELLS_AT_ONCE = 200_000
+_CELLS_AT_ONCE = 100_000
 
 # Given a chunk, every column's effects and one column's position: the scores, and the loss's
 # downward slope and curvature in that column's effect. All are (rows, copies, outputs).
@@ -44,7 +45,9 @@ def added_to(offsets: Callable[[Chunk], np.ndarray], task: Task) -> Response:
     def respond(
         chunk: Chunk, effects: list[np.ndarray], _: int
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        scores = sum(effects, start=offsets(chunk)[:, None])
+        scores = effects[0] + offsets(chunk)[:, None]
+        for each in effects[1:]:
+            scores += each
         expected = task.expected(scores)
         return scores, task.outcomes(chunk.target)[:, None] - expected, task.curvature(expected)
 
@@ -52,7 +55,7 @@ def added_to(offsets: Callable[[Chunk], np.ndarray], task: Task) -> Response:
 
 
 def crossfit(
-    model: Model, rows: Rows, respond: Response, judge: Judge, max_sweeps: int = MAX_SWEEPS
+    model: Model, rows: Rows, respond: Response, verdicts: Verdicts, max_sweeps: int = MAX_SWEEPS
 ) -> list[Metric]:
     """Add `rows` to the model's columns, one column at a time until the weights settle.
 
@@ -63,7 +66,10 @@ def crossfit(
     for sweep in range(max_sweeps):
         movement = 0.0
         for position, column in enumerate(model.columns):
-            train_loss, held_out_loss, weight = _gather(model, rows, respond, position)
+            keeps_precision = sweep > 0 and not model.runs and _is_parabola(model)
+            train_loss, held_out_loss, weight = _gather(
+                model, rows, respond, position, keeps_precision
+            )
             if position == 0 and weight:
                 curves += [
                     Metric("train_loss", train_loss / weight, "weights", sweep),
@@ -76,7 +82,7 @@ def crossfit(
                 column.evidence += known
             if sweep < _TUNING_SWEEPS:
                 loss = model.task.in_score_units(held_out_loss) / precision
-                _tune(model, position, judge, loss, near=column.shrinkage if sweep else np.inf)
+                _tune(model, position, verdicts, loss, near=column.shrinkage if sweep else np.inf)
             movement = max(movement, _move(model, column, present))
             progress.advance()
         if sweep and movement < _SETTLED:
@@ -84,105 +90,103 @@ def crossfit(
     return curves
 
 
-def _gather(model: Model, rows: Rows, respond: Response, position: int) -> np.ndarray:
+def _is_parabola(model: Model) -> bool:
+    """Whether the loss is exactly one, so that no move changes a precision or overshoots."""
+    return model.task.kind == "regression" and model.settings.placement == "bias"
+
+
+def _gather(
+    model: Model, rows: Rows, respond: Response, position: int, keeps_precision: bool
+) -> np.ndarray:
     """Give a column the evidence of these rows. Returns their two losses, and their weight."""
-    column = model.columns[position]
-    column.forget_evidence()
+    column, shape = model.columns[position], model.columns[position].weights.shape
     # Spark sends these to every task, so the evidence, four times their size, stays behind.
-    current = [(each.weights, each.centre) for each in model.columns]
-    column.evidence, losses = rows.aggregate(
-        partial(_no_evidence, column.evidence.shape),
-        partial(_add_rows, model.task, model.copies(), current, respond, position),
-    )
+    effects = [each.effects() for each in model.columns]
+    add = partial(_add_rows, model.task, model.copies(), effects, respond, position)
+    if keeps_precision:
+        slopes, losses = rows.aggregate(lambda: [np.zeros((2, *shape)), np.zeros(3)], add)
+        column.evidence[[PULL, HELD_OUT_PULL]] = slopes
+    else:
+        column.forget_evidence()
+        column.evidence, losses = rows.aggregate(lambda: [np.zeros((4, *shape)), np.zeros(3)], add)
+    add_own_effects(column.evidence, effects[position])
     return losses
 
 
-def _tune(model: Model, position: int, judge: Judge, loss: float, near: float) -> None:
+def _tune(model: Model, position: int, verdicts: Verdicts, loss: float, near: float) -> None:
     """`loss` is today's on held-out rows, for each unit of precision."""
     name, column = model.settings.ids[position], model.columns[position]
     fixed = model.settings.fixed_shrinkage(name)
     shrinkage, saved = tune_shrinkage(column.evidence, near, fixed)
     without_it = loss + max(saved, 0) * column.weights.any()
     gain = saved / without_it if without_it else 0.0
-    is_on = judge.passes(block_name("weight", name), gain, [position], is_due=fixed is not None)
+    is_on = verdicts.passes(block_name("weight", name), gain, [position], is_due=fixed is not None)
     column.shrinkage = shrinkage if is_on else np.inf
 
 
-def _no_evidence(shape: tuple[int, ...]) -> Totals:
-    return [np.zeros(shape), np.zeros(3)]
-
-
-def pieces(whole: Chunk, cells_a_row: int) -> Iterator[Chunk]:
-    """Parts small enough that every copy's scores fit in the cache."""
-    at_once = max(1, _CELLS_AT_ONCE // cells_a_row)
-    return (whole.take(slice(start, start + at_once)) for start in range(0, whole.size, at_once))
-
-
-def effects_of(
-    weights_and_centres: list[tuple[np.ndarray, np.ndarray]], chunk: Chunk
-) -> list[np.ndarray]:
-    return [
-        weights.take(ids, axis=0) + centre
-        for (weights, centre), ids in zip(weights_and_centres, chunk.ids.T, strict=True)
-    ]
+def pieces(whole: Chunk, by_id: list[np.ndarray]) -> Iterator[tuple[Chunk, list[np.ndarray]]]:
+    """Parts whose scores fit in the cache, each with the effects that its IDs have `by_id`."""
+    at_once = max(1, _CELLS_AT_ONCE // by_id[0][0].size)
+    for start in range(0, whole.size, at_once):
+        chunk = whole.take(slice(start, start + at_once))
+        yield chunk, [each.take(ids, axis=0) for each, ids in zip(by_id, chunk.ids.T, strict=True)]
 
 
 def add_evidence(
     evidence: np.ndarray,
     ids: np.ndarray,
-    folds: np.ndarray,
-    shares: np.ndarray,
-    pull: np.ndarray,
+    chunk: Chunk,
+    row_weights: np.ndarray,
+    slope: np.ndarray,
     precision: np.ndarray,
 ) -> None:
-    _, _, n_copies, n_outputs = evidence.shape
-    cells, own_fold = ids.astype(np.intp) * n_copies + folds, (np.arange(len(ids)), folds)
-    for values, seen, held_out in (
-        (pull, PULL, HELD_OUT_PULL),
-        (precision, PRECISION, HELD_OUT_PRECISION),
-    ):
-        by_copy = evidence[held_out].reshape(-1, n_outputs)
-        add_by_id(by_copy, cells, values[own_fold] * shares[:, -1:])
-        add_by_id(evidence[seen], ids, values * shares[..., None])
+    """`evidence` has the four sums, or the slope's two alone. `add_own_effects` completes them."""
+    n_sums, _, n_copies, n_outputs = evidence.shape
+    parts, (seen, held_out) = [slope, precision][: n_sums // 2], np.split(evidence, 2)
+    add_by_id(seen, ids, *(each * row_weights[..., None] for each in parts))
+    add_by_id(
+        held_out.reshape(len(parts), -1, n_outputs),
+        ids.astype(np.intp) * n_copies + chunk.folds,
+        *(chunk.held_out(each) * row_weights[:, -1:] for each in parts),
+    )
 
 
 def _add_rows(
     task: Task,
     copies: Copies,
-    weights_and_centres: list[tuple[np.ndarray, np.ndarray]],
+    effects_by_id: list[np.ndarray],
     respond: Response,
     position: int,
     totals: Totals,
     whole: Chunk,
 ) -> None:
     evidence, losses = totals
-    for chunk in pieces(whole, evidence[PULL, 0].size):
-        effects, shares = effects_of(weights_and_centres, chunk), copies.shares(chunk)
+    for chunk, effects in pieces(whole, effects_by_id):
         scores, slope, precision = respond(chunk, effects, position)
-        pull = slope + precision * effects[position]
-        add_evidence(evidence, chunk.ids[:, position], chunk.folds, shares, pull, precision)
-        outcomes = task.outcomes(chunk.target)
+        row_weights = copies.row_weights(chunk)
+        add_evidence(evidence, chunk.ids[:, position], chunk, row_weights, slope, precision)
+        outcomes, in_full = task.outcomes(chunk.target), row_weights[:, -1]
         losses += (
-            task.total_loss(scores[:, -1], outcomes, shares[:, -1]),
-            task.total_loss(scores[np.arange(chunk.size), chunk.folds], outcomes, shares[:, -1]),
-            shares[:, -1].sum(),
+            task.total_loss(scores[:, -1], outcomes, in_full),
+            task.total_loss(chunk.held_out(scores), outcomes, in_full),
+            in_full.sum(),
         )
 
 
 def _move(model: Model, column: IdWeights, present: np.ndarray) -> float:
     """Move the `present` IDs towards the optimum, and return how far a typical row's score went."""
     optimum = Optimum(column.evidence, column.shrinkage)
-    exact = model.task.kind == "regression" and model.settings.placement == "bias"
+    exact = _is_parabola(model)
     # Classes that all step at once can overshoot twofold between them.
-    share = 2 / 3 if model.task.n_outputs > 1 else 1.0
+    damping = 2 / 3 if model.task.n_outputs > 1 else 1.0
     centre = optimum.centre
     if not exact:
-        centre = column.centre + _limited(share * (centre - column.centre))
+        centre = column.centre + _limited(damping * (centre - column.centre))
     squares, total = 0.0, 0.0
     for part in parts_of(column.weights):
         before, weights, moves = column.weights[part], optimum.weights(part), present[part]
         if not exact and np.isfinite(column.shrinkage):
-            weights = before + _limited(share * (weights - before))
+            weights = before + _limited(damping * (weights - before))
         step = (centre - column.centre)[-1] + weights[moves, -1] - before[moves, -1]
         precision = column.evidence[PRECISION, part][moves, -1]
         squares, total = squares + (precision * step**2).sum(), total + precision.sum()

@@ -15,10 +15,10 @@ from bertsort_sql.dictionary.learn.blocks import fit_blocks
 from bertsort_sql.dictionary.learn.comparison import COMPARED_CELLS, Scorer, compare
 from bertsort_sql.dictionary.learn.crossfit import Response, added_to, crossfit
 from bertsort_sql.dictionary.learn.id_weights import HELD_OUT_PRECISION, PRECISION, IdWeights
-from bertsort_sql.dictionary.learn.merit import LEAST_GAIN, Judge
+from bertsort_sql.dictionary.learn.merit import LEAST_GAIN, Verdicts
 from bertsort_sql.dictionary.learn.model import Metric, Model
 from bertsort_sql.dictionary.rows.batches import Chunk, Rows
-from bertsort_sql.dictionary.rows.survey import count_ids, learn_scales
+from bertsort_sql.dictionary.rows.survey import count_ids, learn_units
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.errors import DataError
 from bertsort_sql.support.progress import report, warn
@@ -30,21 +30,21 @@ _INPUT_SWEEPS = 8
 
 def fit(model: Model, rows: Rows) -> list[Metric]:
     """Teach `model` these rows, in place. Its columns must already have room for their IDs."""
-    learn_scales(model, rows)
-    judge = Judge(model, rows)
+    learn_units(model, rows)
+    verdicts = Verdicts(model, rows)
     if model.settings.uses_network:
-        metrics = _fit_with_network(model, rows, judge)
+        metrics = _fit_with_network(model, rows, verdicts)
     else:
-        metrics = _fit_features(model, rows, _without_network(model), judge)
+        metrics = _fit_features(model, rows, _without_network(model), verdicts)
     count_ids(model, rows)
     metrics += compare(model, rows, scorer(model))
     for name, column in zip(model.settings.ids, model.columns, strict=True):
         metrics += [Metric("shrinkage", column.shrinkage, name), Metric("ids", column.n_ids, name)]
         if not model.keeps_state:
             column.tallies = np.zeros(column.tallies.shape)  # which takes no memory
-    _report_unused(model, judge)
+    _report_unused(model, verdicts)
     model.runs += 1
-    return metrics + judge.metrics()
+    return metrics + verdicts.metrics()
 
 
 def largest_sample(settings: DictionarySettings) -> int:
@@ -66,17 +66,17 @@ def _without_network(model: Model) -> Response:
 
 
 def _fit_features(
-    model: Model, rows: Rows, respond: Response, judge: Judge, **limits: int
+    model: Model, rows: Rows, respond: Response, verdicts: Verdicts, **limits: int
 ) -> list[Metric]:
-    curves = crossfit(model, rows, respond, judge, **limits)
+    curves = crossfit(model, rows, respond, verdicts, **limits)
     for name, column in zip(model.settings.ids, model.columns, strict=True):
-        _check(name, column, judge)
+        _check(name, column, verdicts)
         if not model.keeps_state:
             column.forget_evidence()
-    return curves + fit_blocks(model, rows, respond, judge)
+    return curves + fit_blocks(model, rows, respond, verdicts)
 
 
-def _fit_with_network(model: Model, rows: Rows, judge: Judge) -> list[Metric]:
+def _fit_with_network(model: Model, rows: Rows, verdicts: Verdicts) -> list[Metric]:
     from bertsort_sql.dictionary.learn.joint_training import JointTrainer
     from bertsort_sql.dictionary.learn.network import Network, one_thread
 
@@ -87,7 +87,7 @@ def _fit_with_network(model: Model, rows: Rows, judge: Judge) -> list[Metric]:
         network = Network(model)
         if model.settings.placement == "input":
             return metrics + _fit_features(
-                model, rows, network.respond, judge, max_sweeps=_INPUT_SWEEPS
+                model, rows, network.respond, verdicts, max_sweeps=_INPUT_SWEEPS
             )
 
         def scored(chunk: Chunk) -> Chunk:
@@ -97,7 +97,7 @@ def _fit_with_network(model: Model, rows: Rows, judge: Judge) -> list[Metric]:
 
         with rows.map(scored) as scored_rows:
             respond = added_to(lambda chunk: chunk.numeric, model.task)
-            return metrics + _fit_features(model, scored_rows, respond, judge)
+            return metrics + _fit_features(model, scored_rows, respond, verdicts)
 
 
 def _guess_shrinkage(model: Model, rows: Rows) -> None:
@@ -105,12 +105,12 @@ def _guess_shrinkage(model: Model, rows: Rows) -> None:
     columns = [IdWeights.blank(each.n_ids, *shape) for each in model.columns]
     alone = model.settings.model_copy(update={"network": False})
     trial = replace(model, settings=alone, columns=columns, blocks={})
-    crossfit(trial, rows, _without_network(model), Judge(trial, rows), _ROUGH_SWEEPS)
+    crossfit(trial, rows, _without_network(model), Verdicts(trial, rows), _ROUGH_SWEEPS)
     for column, tried in zip(model.columns, trial.columns, strict=True):
         column.shrinkage = tried.shrinkage
 
 
-def _check(name: str, column: IdWeights, judge: Judge) -> None:
+def _check(name: str, column: IdWeights, verdicts: Verdicts) -> None:
     if not np.isfinite(column.weights).all():
         raise DataError(f"The weights of '{name}' diverged. Set a larger shrinkage for it.")
     evidence = column.evidence
@@ -120,16 +120,16 @@ def _check(name: str, column: IdWeights, judge: Judge) -> None:
             "Either it never repeats, or its rows are all copies, or of one fold_key or one time."
         )
     elif np.isinf(column.shrinkage):
-        bar = judge.bars.get(block_name("weight", name), LEAST_GAIN)
+        bar = verdicts.bars.get(block_name("weight", name), LEAST_GAIN)
         warn(
             f"'{name}' does not help to predict the target: it removes under {bar:.1%} of "
             "the loss. This run set its weights to 0. To keep them, give it a `shrinkage`."
         )
 
 
-def _report_unused(model: Model, judge: Judge) -> None:
+def _report_unused(model: Model, verdicts: Verdicts) -> None:
     """A warning only for what was asked for by name. The rest is fitted unasked."""
-    unused = judge.unused()
+    unused = verdicts.unused()
     for cross in model.settings.crosses:
         if all(block_name(kind, *cross) in unused for kind in ("affinity", "weight")):
             warn(

@@ -39,7 +39,7 @@ class IdWeights:
     evidence: np.ndarray  # (4, IDs, copies, outputs): PULL and the rest
     moments: np.ndarray  # (2, IDs, outputs): Adam's, from training beside the network
     tallies: np.ndarray  # (2, IDs, outputs): rows and summed outcomes, for the target encoding
-    counts: np.ndarray  # (IDs, copies): rows, each by its share
+    counts: np.ndarray  # (IDs, copies): rows, each by its weight
     squares: np.ndarray  # (IDs, copies): their squared errors
     centre: np.ndarray  # (copies, outputs)
     shrinkage: float = np.inf  # which makes every weight 0
@@ -63,6 +63,10 @@ class IdWeights:
     def n_ids(self) -> int:
         return len(self.n_rows)
 
+    def effects(self) -> np.ndarray:
+        """What each ID adds to a score."""
+        return self.weights + self.centre
+
     def spreads(self, ids: np.ndarray | slice, copies: np.ndarray | slice) -> np.ndarray:
         """How much more widely an ID's rows scatter than is usual: 0.2 is a fifth more."""
         usual = np.maximum(self._usual_squares, 1e-300)[copies]
@@ -84,6 +88,12 @@ class IdWeights:
         for values in (self.weights, self.centre[None]):
             handover.of_values(values)
         self.tallies *= handover.fading[-1]
+
+
+def add_own_effects(evidence: np.ndarray, effects: np.ndarray) -> None:
+    """Make sums of the loss's slope into pulls, given what each ID added when they were taken."""
+    for pull, precision in ((PULL, PRECISION), (HELD_OUT_PULL, HELD_OUT_PRECISION)):
+        evidence[pull] += evidence[precision] * effects
 
 
 def hand_over_evidence(evidence: np.ndarray, handover: Handover) -> None:
@@ -111,7 +121,7 @@ class Optimum:
         precision, found = self._precision[ids], self._discounts(ids)
         found *= self._variance * (self._pull[ids] - precision * self._typical)
         found -= self.centre - self._typical
-        found[precision <= 0] = 0
+        found *= precision > 0
         return found
 
     def _discounts(self, ids: slice) -> np.ndarray:
@@ -131,11 +141,6 @@ def _ratio(numerators: np.ndarray, denominators: np.ndarray) -> np.ndarray:
     return numerators / np.maximum(denominators, 1e-300)
 
 
-def tuning_stride(sums: np.ndarray) -> int:
-    """One ID in this many is enough to tune on."""
-    return 1 + sums.size // _TUNING_CELLS
-
-
 def tune_shrinkage(evidence: np.ndarray, near: float, fixed: float | None) -> tuple[float, float]:
     """The shrinkage with the least cross-validated loss, and the loss that it saves.
 
@@ -148,7 +153,9 @@ def tune_shrinkage(evidence: np.ndarray, near: float, fixed: float | None) -> tu
     elif np.isfinite(near):
         place = int(np.count_nonzero(near < SHRINKAGES))
         candidates = SHRINKAGES[max(0, place - _NEARBY) : place + _NEARBY + 1]
-    folds = np.ascontiguousarray(evidence[:, :: tuning_stride(evidence[PULL]), :-1])
+    some = evidence[:, :: 1 + evidence[PULL].size // _TUNING_CELLS, :-1]
+    # With the IDs side by side in memory, since the sums run over them.
+    folds = np.moveaxis(np.moveaxis(some, 1, -1).copy(), -1, 1)
     losses = np.array([_held_out_loss(folds, shrinkage) for shrinkage in candidates])
     precision = folds[HELD_OUT_PRECISION].sum()
     best = np.argmax(losses <= losses.min() + 1e-9 * precision)

@@ -46,10 +46,6 @@ class JointTrainer:
         if model.tensors:
             self._restore_optimisers()
 
-    @property
-    def n_parameters(self) -> int:
-        return sum(each.numel() for each in (self.dictionary, *self.network.parameters()))
-
     def train(self) -> list[Metric]:
         """Leave the epoch with the least validation loss in the model. Returns the curves."""
         untrained_loss, best_loss = self._loss(validation=False), self._loss(validation=True)
@@ -64,7 +60,7 @@ class JointTrainer:
             started = time.thread_time()
             train_loss = self.run_epoch(epoch)
             curves.append(Metric("epoch_seconds", time.thread_time() - started, "network", epoch))
-            if not train_loss <= _DIVERGED * max(untrained_loss, self.model.task.scale**2):
+            if not train_loss <= _DIVERGED * max(untrained_loss, self.model.task.unit**2):
                 raise DataError(
                     f"The loss diverged in epoch {epoch}, from {untrained_loss:.4g} to "
                     f"{train_loss:.4g}. Lower learning_rate or dictionary_learning_rate."
@@ -74,11 +70,12 @@ class JointTrainer:
             if loss is None or best_loss is None or loss < best_loss:
                 best_epoch, best_loss = epoch, loss
                 self._save()
+        learned = (self.dictionary, *self.network.parameters())
         return [
             *curves,
             Metric("best_epoch", best_epoch),
             Metric("epoch_rows", self.n_training_rows),
-            Metric("parameters", self.n_parameters),
+            Metric("parameters", sum(each.numel() for each in learned)),
         ]
 
     def run_epoch(self, epoch: int) -> float:
@@ -87,8 +84,8 @@ class JointTrainer:
         for chunk in self._chunks(validation=False, shuffle=self._shuffle):
             chunk = chunk.take(self._shuffle.permutation(chunk.size))
             outcomes = self.model.task.outcomes(chunk.target)
-            shares = self._shares(chunk)
-            given = (torch.tensor(each).float() for each in (outcomes, shares))
+            row_weights = self._copies.row_weights(chunk)[:, -1]
+            given = (torch.tensor(each).float() for each in (outcomes, row_weights))
             whole = (self.network.inputs(chunk), self._slots(chunk), *given)
             scores = []
             for batch in zip(*(part.split(self.batch_size) for part in whole), strict=True):
@@ -96,8 +93,8 @@ class JointTrainer:
                 progress.advance(len(scores[-1]))
             with np.errstate(all="ignore"):
                 found = torch.cat(scores).double().numpy()
-                total += self.model.task.total_loss(found, outcomes, shares)
-            weight += shares.sum()
+                total += self.model.task.total_loss(found, outcomes, row_weights)
+            weight += row_weights.sum()
         return total / weight
 
     def _step(
@@ -105,7 +102,7 @@ class JointTrainer:
         inputs: torch.Tensor,
         slots: torch.Tensor,
         outcomes: torch.Tensor,
-        shares: torch.Tensor,
+        row_weights: torch.Tensor,
     ) -> torch.Tensor:
         effects = nn.functional.embedding(slots, self.dictionary, sparse=True)
         scores = self.network(inputs, effects)
@@ -117,7 +114,7 @@ class JointTrainer:
             )
         else:
             losses = nn.functional.cross_entropy(scores, outcomes, reduction="none")
-        loss = (losses.reshape(-1) * shares).mean()
+        loss = (losses.reshape(-1) * row_weights).mean()
         anchor, stiffness = nn.functional.embedding(slots, self._prior).chunk(2, dim=-1)
         penalty = (stiffness * (effects - anchor).square()).sum() / (2 * len(inputs))
         (loss + penalty).backward()
@@ -155,9 +152,6 @@ class JointTrainer:
             if wanted.any():
                 yield chunk.take(wanted)
 
-    def _shares(self, chunk: Chunk) -> np.ndarray:
-        return self._copies.shares(chunk)[:, -1]
-
     def _slots(self, chunk: Chunk) -> torch.Tensor:
         return torch.from_numpy(chunk.ids + self._starts[:-1])
 
@@ -167,9 +161,9 @@ class JointTrainer:
             scores = self.network.scores(
                 chunk, self.dictionary.detach()[self._slots(chunk)].numpy()
             )
-            shares = self._shares(chunk)
-            total += task.total_loss(scores, task.outcomes(chunk.target), shares)
-            weight += shares.sum()
+            row_weights = self._copies.row_weights(chunk)[:, -1]
+            total += task.total_loss(scores, task.outcomes(chunk.target), row_weights)
+            weight += row_weights.sum()
         return total / weight if weight else None
 
     @staticmethod

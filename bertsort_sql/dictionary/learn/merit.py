@@ -19,10 +19,11 @@ LEAST_GAIN_IF_GIVEN_AWAY = 0.02
 _BESIDE_A_WEIGHT = 0.25
 _TREE_ROWS = 40_000
 _FEWEST_ROWS = 200
+_PARTS = 5
 
 
-class Judge:
-    """Keeps the verdicts of one run, and writes each to `model.blocks`."""
+class Verdicts:
+    """Those of one run. Each is written to `model.blocks`."""
 
     def __init__(self, model: Model, rows: Rows) -> None:
         self._model, self._rows = model, rows
@@ -33,7 +34,7 @@ class Judge:
         self.bars: dict[str, float] = {}
 
     def passes(self, block: str, gain: float, columns: Sequence[int], is_due: bool = False) -> bool:
-        """`gain` is a share of the held-out loss. A block that `is_due` passes whatever it is."""
+        """`gain` is a fraction of the held-out loss. A block that `is_due` passes with any."""
         self.gains[block] = gain
         is_on = is_due or block in self._in_use or self._model.settings.least_gain == 0
         if not is_on:
@@ -56,16 +57,16 @@ class Judge:
             return settings.least_gain
         weights = [block_name("weight", settings.ids[column]) for column in columns]
         is_beside = block not in weights and all(map(self._model.blocks.get, weights))
-        share = _BESIDE_A_WEIGHT if is_beside else 1
-        low, high = share * LEAST_GAIN, share * LEAST_GAIN_IF_GIVEN_AWAY
+        factor = _BESIDE_A_WEIGHT if is_beside else 1
+        low, high = factor * LEAST_GAIN, factor * LEAST_GAIN_IF_GIVEN_AWAY
         has_side_features = settings.network and (settings.numeric or settings.nominal)
         if not has_side_features or not low <= gain < high:
             return low
         for column in set(columns) - self._given_away.keys():
-            self._given_away[column] = self._share_given_away(column)
+            self._given_away[column] = self._fraction_given_away(column)
         return max(low, high * max(self._given_away[column] for column in columns))
 
-    def _share_given_away(self, column: int) -> float:
+    def _fraction_given_away(self, column: int) -> float:
         """How well a tree tells, from the side features, a number drawn at random for each ID."""
         from sklearn.tree import DecisionTreeRegressor  # slow to import, and seldom needed
 
@@ -86,22 +87,19 @@ def gain_of_terms(
     added: Iterable[np.ndarray],
     slope: np.ndarray,
     precision: np.ndarray,
-    parts: np.ndarray,
 ) -> float:
-    """The loss that a linear model saves with the `added` terms, on each of `parts` left out.
+    """The loss that a linear model saves with the `added` terms, on rows that it leaves out.
 
     Terms broadcast to (rows, outputs), the shape of the loss's `slope` and `precision`.
     """
-    base = [np.ones_like(slope), *known]
-    design = np.stack(np.broadcast_arrays(*base, *added), axis=-1).swapaxes(0, 1)
-    design[..., 1:] -= design[..., 1:].mean(axis=1, keepdims=True)
-    design /= np.maximum(np.sqrt(np.square(design).mean(axis=1, keepdims=True)), 1e-12)
+    base = [np.ones_like(slope), *map(_standardised, known)]
+    terms = np.broadcast_arrays(*base, *map(_standardised, added))
     pulls, curvatures = [], []
-    for part in np.unique(parts):
-        rows = parts == part
-        own = design[:, rows]
-        pulls.append(np.einsum("ort,ro->ot", own, slope[rows]))
-        curvatures.append(own.swapaxes(1, 2) @ (own * precision[rows].T[..., None]))
+    for part in range(min(_PARTS, len(slope))):
+        rows = np.s_[part::_PARTS]
+        design = np.stack([term[rows].T for term in terms], axis=1)  # (outputs, terms, rows)
+        pulls.append((design @ slope[rows].T[..., None])[..., 0])
+        curvatures.append(design * precision[rows].T[:, None] @ design.swapaxes(1, 2))
 
     def saved(width: int) -> float:
         pull, curvature = np.array(pulls)[..., :width], np.array(curvatures)[..., :width, :width]
@@ -109,4 +107,10 @@ def gain_of_terms(
         step = np.linalg.solve(others, (pull.sum(axis=0) - pull)[..., None])
         return float((step[..., 0] * (pull - (curvature @ step)[..., 0] / 2)).sum())
 
-    return saved(design.shape[-1]) - saved(len(base))
+    return saved(len(terms)) - saved(len(base))
+
+
+def _standardised(term: np.ndarray) -> np.ndarray:
+    centred = term - term.mean(axis=0)
+    centred /= np.maximum(np.sqrt(np.einsum("ro,ro->o", centred, centred) / len(term)), 1e-12)
+    return centred

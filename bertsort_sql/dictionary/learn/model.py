@@ -38,14 +38,14 @@ class Model:
     blocks: dict[str, bool] = field(default_factory=dict)  # by name, whether each is in use
     # False where earlier runs kept no sums for the blocks beyond the weights.
     has_blocks: bool = True
-    scales_counts: bool = True
+    has_count_factors: bool = True
     keeps_state: bool = True  # for a later run to build on
 
     def copies(self) -> Copies:
         return Copies.of(self.settings, self.timeline, self.usual_weight)
 
-    def count_scales(self, counts: np.ndarray) -> np.ndarray:
+    def count_factors(self, counts: np.ndarray) -> np.ndarray:
         """For each copy, what brings its (IDs, copies) counts to the size of the whole fit."""
         totals = counts.sum(axis=0)
-        is_scaled = (totals > 0) & self.scales_counts
-        return np.divide(totals[-1], totals, out=np.ones_like(totals), where=is_scaled)
+        has_factor = (totals > 0) & self.has_count_factors
+        return np.divide(totals[-1], totals, out=np.ones_like(totals), where=has_factor)

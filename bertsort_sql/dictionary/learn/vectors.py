@@ -1,19 +1,24 @@
 """A vector for each ID of two columns, whose dot product is what a pair adds beyond its weights.
 
 They are fitted by alternating ridge regressions on the pairs' sums, with no pass over the rows.
+Rough ones, which are quick, come near; exact ones finish.
 The copies' vectors are not aligned with each other, but their dot products are comparable.
 """
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 SIZES = (4, 8, 16)
-_ROUNDS = 8
+_ROUGH_ROUNDS, _EXACT_ROUNDS = 5, 2
+_ROUNDS_IN_A_LATER_RUN = 8  # all exact, since rough ones would spoil a good start
 _PENALTIES = 2.0 ** np.arange(6, -3, -1)
 _WORTH_A_SIZE = 1.03
-_PAIRS_AT_ONCE = 65_536
+_PAIRS_AT_ONCE = 8_192
+# Of a curvature. It outweighs rounding, which could make a busy ID's system unsolvable.
+_ROUNDING = 1e-4
 
 
 def factorise(
@@ -23,41 +28,61 @@ def factorise(
     n_first: int,
     second: np.ndarray,
     penalty: float,
+    carries_on: bool = False,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Both columns' (IDs, size) vectors, from a start for the `second`'s. `ids` is (pairs, 2).
+    """Both columns' (IDs, size) vectors, from a start for the `second`'s.
 
-    An ID with no rows gets zeros.
+    `ids` is (pairs, 2), and sorted. An ID with no rows gets zeros.
     """
     # Slow to import, and only crosses need it.
     from scipy.sparse import csr_array
 
-    is_seen = precision > 0
-    places, shape = tuple(ids[is_seen].T), (n_first, len(second))
-    pulls, precisions = (csr_array((each[is_seen], places), shape) for each in (pull, precision))
-    size = second.shape[1]
-    upper = np.triu_indices(size)
-    mirrored = np.empty((size, size), dtype=np.intp)
-    mirrored[upper] = mirrored[upper[::-1]] = np.arange(len(upper[0]))
-
-    def ridge(pulls: csr_array, precisions: csr_array, others: np.ndarray) -> np.ndarray:
-        curvature = (precisions @ (others[:, upper[0]] * others[:, upper[1]]))[:, mirrored]
-        curvature += penalty * np.eye(size)
-        return np.linalg.solve(curvature, (pulls @ others)[..., None])[..., 0]
-
-    for _ in range(_ROUNDS):
-        first = ridge(pulls, precisions, second)
-        second = ridge(pulls.T, precisions.T, first)
+    seen = np.flatnonzero(precision > 0)
+    own, other = ids.take(seen, axis=0).T
+    places, shape = (other, np.searchsorted(own, np.arange(n_first + 1))), (n_first, len(second))
+    # Single precision halves the time, which goes on reading memory.
+    pulls, precisions = (
+        csr_array((each[seen].astype(np.float32), *places), shape) for each in (pull, precision)
+    )
+    turned, second = (pulls.T, precisions.T), second.astype(np.float32)
+    n_rough, n_exact = (0, _ROUNDS_IN_A_LATER_RUN) if carries_on else (_ROUGH_ROUNDS, _EXACT_ROUNDS)
+    for ridge in [_rough_ridge] * n_rough + [_exact_ridge] * n_exact:
+        first = ridge(pulls, precisions, second, penalty)
+        second = ridge(*turned, first, penalty)
     return first, second
 
 
+def _rough_ridge(pulls: Any, precisions: Any, others: np.ndarray, penalty: float) -> np.ndarray:
+    """One axis at a time, along the axes on which the `others` are uncorrelated over all pairs."""
+    _, axes = np.linalg.eigh(others.T * precisions.sum(axis=0) @ others)
+    turned = others @ axes
+    return (pulls @ turned) / (precisions @ np.square(turned) + penalty) @ axes.T
+
+
+def _exact_ridge(pulls: Any, precisions: Any, others: np.ndarray, penalty: float) -> np.ndarray:
+    """By Cholesky's method, for all IDs at once: LAPACK is slow on many small systems."""
+    size = others.shape[1]
+    # (rows, columns, IDs): a lower triangle, with the right-hand side as one more row.
+    lower = np.empty((size + 1, size, pulls.shape[0]), np.float32)
+    lower[size] = (pulls @ others).T
+    rows, columns = np.tril_indices(size)
+    lower[rows, columns] = (precisions @ (others.take(rows, 1) * others.take(columns, 1))).T
+    for at in range(size):
+        lower[at, at] += penalty + _ROUNDING * lower[at, at]
+        lower[at:, at] -= np.einsum("rci,ci->ri", lower[at:, :at], lower[at, :at])
+        lower[at:, at] /= np.sqrt(lower[at, at])
+    solved = lower[size]
+    for at in reversed(range(size)):
+        solved[at] /= lower[at, at]
+        solved[:at] -= lower[at, :at] * solved[at]
+    return solved.T.copy()
+
+
 def dot_products(ids: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """For each of the (pairs, 2) `ids`, over the vectors' last axis."""
-    products = np.empty((len(ids), *first.shape[1:-1]))
-    at_once = max(1, _PAIRS_AT_ONCE * first.shape[-1] // max(first[0].size, 1))
-    for start in range(0, len(ids), at_once):
-        own, other = ids[start : start + at_once].T
-        products[start : start + at_once] = np.einsum("...s,...s->...", first[own], second[other])
-    return products
+    """For each of the (pairs, 2) `ids`."""
+    parts = np.array_split(ids, 1 + len(ids) // _PAIRS_AT_ONCE)
+    vectors = ((first.take(part[:, 0], 0), second.take(part[:, 1], 0)) for part in parts)
+    return np.concatenate([np.einsum("ps,ps->p", *each) for each in vectors])
 
 
 def tune(
@@ -72,8 +97,10 @@ def tune(
             break
         penalty = max(penalty, weaker, key=lambda each: gain(middle, each))
     penalty = max(penalty, penalty * 2**0.5, penalty / 2**0.5, key=lambda each: gain(middle, each))
-    size = middle
-    if gain(middle, penalty) > 0:
-        best = max(gain(each, penalty) for each in sizes)
-        size = next(each for each in sizes if gain(each, penalty) * _WORTH_A_SIZE >= best)
+    if gain(middle, penalty) <= 0:
+        return middle, penalty, gain(middle, penalty)
+    # A longer vector has more room for noise.
+    trials = [(size, penalty * max(1, size / middle) ** 0.5) for size in sizes]
+    best = max(gain(*each) for each in trials)
+    size, penalty = next(each for each in trials if gain(*each) * _WORTH_A_SIZE >= best)
     return size, penalty, gain(size, penalty)

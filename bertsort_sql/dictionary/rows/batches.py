@@ -1,13 +1,23 @@
 """Training rows as numbers, and the three things that a fit does with them."""
 
+import pickle
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from typing import IO, NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
+import pyarrow as pa
+
+from bertsort_sql.dictionary.rows.columns import matrix
+from bertsort_sql.errors import DataError
 
 CHUNK_ROWS = 16_384
+_BYTES_KEPT = 32 * 2**20
+ROWS_CHANGED = (
+    "The training rows changed while they were being read. "
+    "Materialize the model that supplies them as a table."
+)
 
 
 class Chunk(NamedTuple):
@@ -15,10 +25,31 @@ class Chunk(NamedTuple):
     folds: np.ndarray  # (rows,)
     ties: np.ndarray  # (rows,): a bit for each fold that a copy must see, to see this row
     target: np.ndarray  # (rows,): the value, or the class's position
-    numeric: np.ndarray  # (rows, numeric features): unscaled, NaN where missing
+    numeric: np.ndarray  # (rows, numeric features): as given, NaN where missing
     nominal: np.ndarray  # (rows, nominal features): each level's position, -1 where unknown
-    weights: np.ndarray  # (rows,): the `row_weight`, or 1
+    row_weight: np.ndarray  # (rows,): as given, or 1
     times: np.ndarray  # (rows,): 0 where nothing needs them
+
+    @classmethod
+    def of(cls, batch: pa.RecordBatch) -> Self:
+        """From the query of `Numbering.rows`."""
+        names, n_rows = batch.schema.names, len(batch)
+
+        def with_role(role: str, dtype: type) -> np.ndarray:
+            return matrix(batch, [name for name in names if name.startswith(role)], dtype)
+
+        if ((ids := with_role("id_", np.int32)) < 0).any():
+            raise DataError(ROWS_CHANGED)
+        return cls(
+            ids,
+            folds=batch["fold"].to_numpy(),
+            ties=batch["ties"].to_numpy(),
+            target=batch["target"].to_numpy(zero_copy_only=False),
+            numeric=with_role("numeric_", np.float64),
+            nominal=with_role("nominal_", np.int32),
+            row_weight=batch["row_weight"].to_numpy() if "row_weight" in names else np.ones(n_rows),
+            times=batch["the_time"].to_numpy() if "the_time" in names else np.zeros(n_rows),
+        )
 
     @classmethod
     def of_features(cls, numeric: np.ndarray, nominal: np.ndarray) -> Self:
@@ -30,20 +61,18 @@ class Chunk(NamedTuple):
     def joined(cls, chunks: Iterable["Chunk"]) -> Self:
         return cls(*map(np.concatenate, zip(*chunks, strict=True)))
 
-    @classmethod
-    def read(cls, file: IO[bytes]) -> Self:
-        return cls(*(np.load(file, allow_pickle=False) for _ in cls._fields))
-
-    def write(self, file: IO[bytes]) -> None:
-        for part in self:
-            np.save(file, part, allow_pickle=False)
-
     @property
     def size(self) -> int:
         return len(self.folds)
 
     def take(self, which: np.ndarray | slice) -> "Chunk":
         return Chunk(*(part[which] for part in self))
+
+    def held_out(self, values: np.ndarray) -> np.ndarray:
+        """Of (rows, copies, outputs) values, each row's in the copy that leaves its fold out."""
+        _, n_copies, n_outputs = values.shape
+        cells = np.arange(0, self.size * n_copies, n_copies) + self.folds
+        return values.reshape(-1, n_outputs).take(cells, axis=0)
 
 
 Totals = list[np.ndarray]
@@ -68,18 +97,19 @@ class Rows(Protocol):
 class SpooledRows:
     """Rows in a temporary file, read one chunk at a time.
 
-    The file has no name, so even a killed process leaves nothing behind.
+    The file has no name, so nothing else can write to it, and a killed process leaves nothing.
     """
 
     def __init__(self, chunks: Iterable[Chunk]) -> None:
         self._file = tempfile.TemporaryFile(prefix="bertsort_rows_")  # noqa: SIM115
         self._places: list[tuple[int, int]] = []  # the byte and the row at which a chunk starts
-        n_rows = 0
+        self._kept: dict[int, Chunk] = {}  # the first few, by their byte
+        self.n_rows = 0
         try:
             for chunk in _evenly(chunks):
-                self._places.append((self._file.tell(), n_rows))
-                n_rows += chunk.size
-                chunk.write(self._file)
+                self._places.append((self._file.tell(), self.n_rows))
+                self.n_rows += chunk.size
+                pickle.dump(chunk, self._file, pickle.HIGHEST_PROTOCOL)
         except BaseException:
             self._file.close()
             raise
@@ -88,6 +118,7 @@ class SpooledRows:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._kept.clear()
         self._file.close()
 
     def aggregate(self, zero: Callable[[], Totals], add: Callable[[Totals, Chunk], None]) -> Totals:
@@ -107,8 +138,13 @@ class SpooledRows:
             yield self._read(byte).take(slice(limit - row))
 
     def _read(self, byte: int) -> Chunk:
+        if byte in self._kept:
+            return self._kept[byte]
         self._file.seek(byte)
-        return Chunk.read(self._file)
+        chunk = pickle.load(self._file)
+        if byte < _BYTES_KEPT:
+            self._kept[byte] = chunk
+        return chunk
 
 
 def _evenly(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
@@ -125,9 +161,12 @@ def _evenly(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
         yield waiting
 
 
-def add_by_id(totals: np.ndarray, ids: np.ndarray, values: np.ndarray) -> None:
-    """`totals[ids] += values` with repeats counted, at a cost that ignores the number of IDs."""
-    width = totals[0].size
-    # ufunc.at is fast in one dimension only.
-    cells = ids.astype(np.intp)[:, None] * width + np.arange(width)
-    np.add.at(totals.reshape(-1), cells.reshape(-1), values.reshape(-1))
+def add_by_id(totals: np.ndarray, ids: np.ndarray, *values: np.ndarray) -> None:
+    """`totals[n][ids] += values[n]` with repeats counted, at a cost that ignores how many IDs."""
+    cells = ids.astype(np.intp)
+    if (width := totals[0, 0].size) > 1:  # ufunc.at is fast in one dimension only
+        cells = np.repeat(cells * width, width)
+        cells += np.tile(np.arange(width), len(ids))
+    for total, each in zip(totals, values, strict=True):
+        # It is also slow for the dtype that comes out of a pickle, though that is an equal one.
+        np.add.at(total.reshape(-1), cells, np.asarray(each, np.float64).reshape(-1))

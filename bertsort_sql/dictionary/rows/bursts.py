@@ -8,8 +8,7 @@ from bertsort_sql.support.progress import warn
 _SAMPLED_ROWS = 100_000
 _FEWEST_ROWS = 200
 _MOST_CLOCKS = 3
-# The characters of a time's text that give its day, and its minute.
-_GRAINS = (10, 16)
+_GRAINS = {"day": 10, "minute": 16}  # the characters of a time's text that give each
 _TIMES_CHANCE = 5
 
 
@@ -36,18 +35,18 @@ def warn_of_bursts(source: RowSource, settings: DictionarySettings, n_rows: int,
             chosen = f"""select id_{at} as id, clock_{place} as clock, fold_text from {rows}
                 where {is_chosen} and id_{at} is not null and clock_{place} is not null"""
             for grain in _GRAINS:
-                if (share := _share_in_bursts(source, chosen, grain)) > 0.5:
+                if (fraction := _fraction_in_bursts(source, chosen, grain)) > 0.5:
                     warn(
-                        f"{name}: rows come in bursts: {share:.0%} share their '{id_column}' and "
-                        f"their '{clock}' {'day' if grain == 10 else 'minute'} with others. Random "
-                        "folds split a burst, so a model will trust these features more than later "
-                        f"rows deserve. Set `time: {clock}`, or make the burst the fold_key. If "
+                        f"{name}: rows come in bursts: {fraction:.0%} share their '{id_column}' "
+                        f"and their '{clock}' {grain} with others. Random folds split a burst, so "
+                        "a model will trust these features more than later rows deserve. Set "
+                        f"`time: {clock}`, or make the burst the fold_key. If "
                         "new rows will join the same bursts, set `warn_of_bursts: false`."
                     )
                     return
 
 
-def _share_in_bursts(source: RowSource, rows: str, grain: int) -> float:
+def _fraction_in_bursts(source: RowSource, rows: str, grain: str) -> float:
     """Of the IDs' fold keys, those in a burst. 0 where chance could account for them."""
     ((n_keys, in_bursts, together, by_chance),) = source.ask(f"""
         select sum(n), sum(case when n > 1 then n else 0 end), sum(n * (n - 1)),
@@ -56,7 +55,7 @@ def _share_in_bursts(source: RowSource, rows: str, grain: int) -> float:
             select n, sum(n) over (partition by id) as of_id,
                 sum(n) over (partition by moment) as of_moment, sum(n) over () as of_all
             from (
-                select id, substring(clock, 1, {grain}) as moment,
+                select id, substring(clock, 1, {_GRAINS[grain]}) as moment,
                     cast(count(distinct fold_text) as double) as n
                 from ({rows}) group by 1, 2
             )

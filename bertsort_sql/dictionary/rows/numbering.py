@@ -1,34 +1,15 @@
-"""Tables that give each stored or new ID and pair a code, so that no ID's text enters Python."""
+"""Gives each stored or new ID, pair and level a number, and reads the rows as those numbers."""
 
-from typing import NamedTuple, Self
+from contextlib import AbstractContextManager
 
-import numpy as np
+import pyarrow as pa
 
+from bertsort_sql.dictionary.learn.fit import largest_sample
+from bertsort_sql.dictionary.learn.model import Model
+from bertsort_sql.dictionary.rows.batches import Rows
+from bertsort_sql.dictionary.rows.side_features import Features
 from bertsort_sql.dictionary.rows.training_rows import TrainingRows
-from bertsort_sql.dictionary.settings import DictionarySettings
-from bertsort_sql.support.scratch import Scratch
 from bertsort_sql.support.sql_text import literal
-
-
-class Numbering(NamedTuple):
-    ids: list[str]  # for each ID column: text, code, last_seen, stored_rows and stored_at
-    pairs: list[str]  # for each cross: text, other_text, own, other, code, last_seen and n_rows
-    n_ids: list[int]
-    n_pairs: list[int]
-
-    @classmethod
-    def of(
-        cls, scratch: Scratch, rows: TrainingRows, settings: DictionarySettings, stored: str | None
-    ) -> Self:
-        """`stored` is a view of the weights table to build on."""
-        ids = [_ids(scratch, rows, *each, stored) for each in enumerate(settings.ids)]
-        pairs = [_pairs(scratch, rows, settings, cross, ids, stored) for cross in settings.crosses]
-        sizes = [scratch.all(f"select count(*) from {table}")[0][0] for table in ids + pairs]
-        return cls(ids, pairs, sizes[: len(ids)], sizes[len(ids) :])
-
-    def pair_ids(self, scratch: Scratch, position: int) -> np.ndarray:
-        query = f"select own, other from {self.pairs[position]} order by code"
-        return np.column_stack(list(scratch.session.sql(query).fetchnumpy().values()))
 
 
 def rows_of_cross(kind: str, column: str, other: str) -> str:
@@ -36,46 +17,101 @@ def rows_of_cross(kind: str, column: str, other: str) -> str:
     return f"kind = '{kind}' and subject = {literal(column)} and other_column = {literal(other)}"
 
 
-def _ids(scratch: Scratch, rows: TrainingRows, position: int, name: str, stored: str | None) -> str:
-    def numbered(query: str) -> str:
-        return scratch.table(f"""
-            select *, row_number() over (order by text nulls last) - 1 as code
-            from ({query}) order by code""")
+class Numbering:
+    def __init__(self, rows: TrainingRows) -> None:
+        self._rows, self._settings, self._scratch = rows, rows.settings, rows.scratch
+        self._last_seen = "max(the_time)" if rows.settings.clock else "cast(null as double)"
+        # For each ID column, a table of text, code, last_seen, stored_rows and stored_at.
+        self.ids = [self._number_ids(*each) for each in enumerate(rows.settings.ids)]
+        self.n_ids = [rows.scratch.all(f"select count(*) from {each}")[0][0] for each in self.ids]
+        # For each cross, in order: own and other, which are codes, and last_seen and n_rows.
+        self.pairs = list(map(self._list_pairs, rows.settings.crosses))
 
-    found = f"select text, last_seen from {rows.distinct_ids(position)}"
-    unstored = "null::bigint as stored_rows, null::timestamp as stored_at"
-    if not stored:  # in a view, since a column of NULLs takes as much memory as any
-        return scratch.view(f"select *, {unstored} from {numbered(found)}")
-    return numbered(f"""
-        select text, max(last_seen) as last_seen, max(stored_rows) as stored_rows,
-            max(stored_at) as stored_at
-        from (
-            select *, {unstored} from ({found}) union all
-            select id, last_seen, n_rows, fitted_at from {stored} where id_column = {literal(name)}
-        )
-        group by text""")
+    def fetch_ids(self, position: int) -> pa.Table:
+        found = self._scratch.session.sql(f"from {self.ids[position]} order by code")
+        return found.to_arrow_table()
 
+    def add_levels(self, features: Features) -> None:
+        limit = self._settings.max_levels
+        for feature, name in enumerate(self._rows.names("nominal")):
+            found = self._rows.ask(f"""
+                select {name} from {self._rows.new}
+                group by 1 order by count(*) desc, 1 nulls last limit {2 * limit}""")
+            features.add_levels(feature, [level for (level,) in found], limit)
 
-def _pairs(
-    scratch: Scratch,
-    rows: TrainingRows,
-    settings: DictionarySettings,
-    cross: tuple[str, str],
-    id_tables: list[str],
-    stored: str | None,
-) -> str:
-    first, second = map(settings.ids.index, cross)
-    found = f"select text, other_text, last_seen, n_rows from {rows.distinct_pairs(first, second)}"
-    if stored:
-        found += f""" union all select distinct id, other_id, last_seen, n_rows from {stored}
-            where {rows_of_cross("pair", *cross)}"""
-    return scratch.table(f"""
-        select pairs.*, a.code as own, b.code as other,
-            row_number() over (order by a.code, b.code) - 1 as code
-        from (
-            select text, other_text, max(last_seen) as last_seen, sum(n_rows)::bigint as n_rows
-            from ({found}) group by all
-        ) as pairs
-        join {id_tables[first]} as a on a.text is not distinct from pairs.text
-        join {id_tables[second]} as b on b.text is not distinct from pairs.other_text
-        order by code""")
+    def rows(self, model: Model) -> AbstractContextManager[Rows]:
+        """The new rows, with a `shuffled` place set by their content and the seed alone."""
+        rows, settings = self._rows, self._settings
+        levels = map(self._scratch.numbered, model.features.levels)
+        lookups = dict(zip(rows.names("id", "nominal"), [*self.ids, *levels], strict=True))
+        target = "amount"
+        if model.task.classes:
+            lookups["label"], target = self._scratch.numbered(model.task.classes), "label"
+        codes = [f"cast(coalesce({name}_codes.code, -1) as integer) as {name}" for name in lookups]
+        joins = [
+            f"left join {rows.source.from_scratch(table)} as {name}_codes "
+            f"on {name}_codes.text is not distinct from r.{name}"
+            for name, table in lookups.items()
+        ]
+        wanted = rows.names("id", "numeric", "nominal")
+        wanted += ["row_weight"] if settings.row_weight else []
+        # The target is left out, so that changing one does not reshuffle the others.
+        shuffled = rows.engine.quick_hash([str(settings.seed), "fold_text", *wanted])
+        wanted += ["the_time"] if settings.clock else []
+        kept = ["fold_text", "group_text", "clock_text", "amount", "row_weight", "the_time"]
+        query = f"""
+            select fold, {self._ties()} as ties, {", ".join(wanted)},
+                cast({target} as double) as target, {shuffled} as shuffled
+            from (
+                select cast({rows.fold(model.timeline)} as tinyint) as fold,
+                    {", ".join([*kept, *rows.names("numeric"), *codes])}
+                from {rows.new} as r {" ".join(joins)}
+            )"""
+        return rows.source.rows(query, largest_sample(settings))
+
+    def _ties(self) -> str:
+        """SQL for `Chunk.ties`: the row's fold, and those of the other rows of its group."""
+        settings, fold = self._settings, "fold"
+        if settings.is_past_only:  # A row of unknown time may lie in any other's future.
+            fold = f"case when clock_text is null then {settings.folds - 1} else fold end"
+        own = f"cast(power(2, {fold}) as bigint)"
+        return f"bit_or({own}) over (partition by group_text)" if settings.group_column else own
+
+    def _number_ids(self, position: int, name: str) -> str:
+        def numbered(query: str) -> str:
+            return self._scratch.table(f"""
+                select *, row_number() over (order by text nulls last) - 1 as code
+                from ({query}) order by code""")
+
+        found = self._rows.source.to_scratch(f"""
+            select id_{position} as text, {self._last_seen} as last_seen
+            from {self._rows.new} group by 1""")
+        unstored = "null::bigint as stored_rows, null::timestamp as stored_at"
+        if not self._rows.stored:  # in a view, since a column of NULLs takes as much memory as any
+            return self._scratch.view(f"select *, {unstored} from {numbered(f'from {found}')}")
+        return numbered(f"""
+            select text, max(last_seen) as last_seen, max(stored_rows) as stored_rows,
+                max(stored_at) as stored_at
+            from (
+                select *, {unstored} from {found} union all
+                select id, last_seen, n_rows, fitted_at from {self._rows.stored}
+                where id_column = {literal(name)}
+            )
+            group by text""")
+
+    def _list_pairs(self, cross: tuple[str, str]) -> pa.Table:
+        first, second = map(self._settings.ids.index, cross)
+        found = "from " + self._rows.source.to_scratch(f"""
+            select id_{first} as text, id_{second} as other_text, {self._last_seen} as last_seen,
+                count(*) as n_rows
+            from {self._rows.new} group by 1, 2""")
+        if self._rows.stored:
+            found += f""" union all select distinct id, other_id, last_seen, n_rows
+                from {self._rows.stored} where {rows_of_cross("pair", *cross)}"""
+        return self._scratch.session.sql(f"""
+            select a.code as own, b.code as other, max(pairs.last_seen) as last_seen,
+                sum(n_rows)::bigint as n_rows
+            from ({found}) as pairs
+            join {self.ids[first]} as a on a.text is not distinct from pairs.text
+            join {self.ids[second]} as b on b.text is not distinct from pairs.other_text
+            group by all order by own, other""").to_arrow_table()

@@ -1,14 +1,14 @@
-"""Side features as network inputs: scaled numbers, and flags for levels and missing numbers."""
+"""Side features as network inputs: standardised numbers, and flags for levels and for gaps."""
 
 from typing import Self
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class Features(BaseModel):
     means: list[float] = []
-    scales: list[float] = []
+    deviations: list[float] = Field(default=[], alias="scales")
     # For each nominal feature, its levels in the order that they were met. None is NULL.
     levels: list[list[str | None]] = []
     # Flags are numbered as they are added, so that a later run only appends inputs.
@@ -41,10 +41,10 @@ class Features(BaseModel):
 
     def inputs(self, numeric: np.ndarray, nominal: np.ndarray) -> np.ndarray:
         inputs = np.zeros((len(numeric), self.width), dtype=np.float32)
-        scaled, flags = inputs[:, : len(self.means)], inputs[:, len(self.means) :]
-        standard = np.nan_to_num((numeric - self.means) / self.scales)
+        numbers, flags = inputs[:, : len(self.means)], inputs[:, len(self.means) :]
+        standard = np.nan_to_num((numeric - self.means) / self.deviations)
         # Nearly the identity within two deviations; beyond, one outlier cannot swamp a batch.
-        scaled[:] = 3 * np.tanh(standard / 3)
+        numbers[:] = 3 * np.tanh(standard / 3)
         for feature, flag in self.missing_flags.items():
             flags[:, flag] = np.isnan(numeric[:, feature])
         for feature, level_flags in enumerate(self.level_flags):

@@ -1,4 +1,4 @@
-"""What training needs from wherever the rows are. dialects/ has one source for each place."""
+"""What training needs from wherever the rows are. sources/ has one source for each place."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 from bertsort_sql.dictionary.rows.batches import Rows
 from bertsort_sql.dictionary.rows.columns import Columns
-from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.time.clock import ClockSql
 from bertsort_sql.errors import SettingsError
 from bertsort_sql.lookup.same_value import Swaps
@@ -54,8 +53,8 @@ class RowSource(Protocol):
     def from_scratch(self, table: str) -> str:
         """A scratch table's `text` and `code`, as a view beside the rows."""
 
-    def rows(self, query: str, settings: DictionarySettings) -> AbstractContextManager[Rows]:
-        """The rows of a query for `as_chunk`, in the order of `shuffled` and then `target`."""
+    def rows(self, query: str, largest_sample: int) -> AbstractContextManager[Rows]:
+        """The rows of a query for `Chunk.of`, in the order of `shuffled` and then `target`."""
 
 
 # Called only if the rows are needed, with the stored watermark if the run builds on one.

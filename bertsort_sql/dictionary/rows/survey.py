@@ -1,4 +1,4 @@
-"""What a fit must know of its rows before it learns: scales, class shares and counts."""
+"""What a fit must know of its rows before it learns: units, class fractions and counts."""
 
 import numpy as np
 
@@ -7,8 +7,8 @@ from bertsort_sql.dictionary.rows.batches import Chunk, Rows, Totals, add_by_id
 from bertsort_sql.errors import DataError
 
 
-def learn_scales(model: Model, rows: Rows) -> None:
-    """Set the scales and the validation fold, which later runs keep, and flag missing numbers."""
+def learn_units(model: Model, rows: Rows) -> None:
+    """Set the units and the validation fold, which later runs keep, and flag missing numbers."""
     task, settings = model.task, model.settings
 
     def values(chunk: Chunk) -> np.ndarray:
@@ -19,7 +19,7 @@ def learn_scales(model: Model, rows: Rows) -> None:
         totals[1] += np.nansum(values(chunk), axis=0)
         totals[2] += np.bincount(chunk.folds, minlength=settings.folds)
         totals[3] += task.outcomes(chunk.target).sum(axis=0)
-        totals[4] += chunk.weights.sum()
+        totals[4] += chunk.row_weight.sum()
 
     width = 1 + len(settings.numeric)
     counts, sums, fold_sizes, outcome_sums, (total_weight,) = rows.aggregate(
@@ -51,35 +51,29 @@ def learn_scales(model: Model, rows: Rows) -> None:
     deviations = np.sqrt(squares / np.maximum(counts, 1))
     # A constant's deviation is rounding error. Its size is the best guess at how it may vary.
     is_constant = deviations <= 1e-13 * np.abs(means)
-    scales = np.where(is_constant, np.maximum(np.abs(means), 1), deviations)
-    model.features.means, model.features.scales = means[1:].tolist(), scales[1:].tolist()
+    deviations = np.where(is_constant, np.maximum(np.abs(means), 1), deviations)
+    model.features.means, model.features.deviations = means[1:].tolist(), deviations[1:].tolist()
     if task.kind == "regression":
         # A power of two, so that weights pass between units without rounding.
-        task.mean, task.scale = float(means[0]), float(2 ** np.round(np.log2(scales[0])))
+        task.mean, task.unit = float(means[0]), float(2 ** np.round(np.log2(deviations[0])))
     else:
         task.base = task.scores_for(outcome_sums / counts[0]).tolist()
 
 
 def count_ids(model: Model, rows: Rows) -> None:
     """Add the rows to each ID's `n_rows`, `totals` and `tallies`."""
-
-    task, fold, sizes = model.task, model.validation_fold, [each.n_ids for each in model.columns]
-    copies = model.copies()
-
-    def zero() -> Totals:
-        return [np.zeros((n_ids, 3 + task.n_outputs)) for n_ids in sizes]
+    task, fold, copies = model.task, model.validation_fold, model.copies()
+    shapes = [(3 + task.n_outputs, column.n_ids) for column in model.columns]
 
     def add(totals: Totals, chunk: Chunk) -> None:
-        trains = copies.shares(chunk)[:, fold, None]
-        outcomes = task.outcomes(chunk.target)
-        values = np.hstack(
-            [np.ones((chunk.size, 1)), chunk.target[:, None], trains, trains * outcomes]
-        )
+        trains = copies.row_weights(chunk)[:, fold]
+        outcomes = trains * task.outcomes(chunk.target).T
         for total, ids in zip(totals, chunk.ids.T, strict=True):
-            add_by_id(total, ids, values)
+            add_by_id(total, ids, np.ones(chunk.size), chunk.target, trains, *outcomes)
 
-    for column, total in zip(model.columns, rows.aggregate(zero, add), strict=True):
-        column.n_rows += total[:, 0].astype(np.int64)
-        column.totals += total[:, 1]
-        column.tallies[0] += total[:, 2:3]
-        column.tallies[1] += total[:, 3:]
+    totals = rows.aggregate(lambda: list(map(np.zeros, shapes)), add)
+    for column, total in zip(model.columns, totals, strict=True):
+        column.n_rows += total[0].astype(np.int64)
+        column.totals += total[1]
+        column.tallies[0] += total[2:3].T
+        column.tallies[1] += total[3:].T

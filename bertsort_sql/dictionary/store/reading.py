@@ -10,10 +10,11 @@ import pyarrow as pa
 import safetensors.numpy
 from pydantic import ValidationError
 
-from bertsort_sql.dictionary.learn.crosses import Cross
+from bertsort_sql.dictionary.learn.crosses import Cross, PairIndex
 from bertsort_sql.dictionary.learn.id_weights import IdWeights
 from bertsort_sql.dictionary.learn.model import Model
-from bertsort_sql.dictionary.rows.numbering import Numbering, rows_of_cross
+from bertsort_sql.dictionary.rows.columns import matrix
+from bertsort_sql.dictionary.rows.numbering import rows_of_cross
 from bertsort_sql.dictionary.store.details import Details
 from bertsort_sql.dictionary.store.seen_rows import SeenRows
 from bertsort_sql.errors import BertsortError, DataError, VersionError
@@ -22,7 +23,7 @@ from bertsort_sql.support.sql_text import literal
 from bertsort_sql.tables.formats import UPGRADE
 from bertsort_sql.tables.weights import RESTORE, block_name, open_weights
 
-IDS_AT_ONCE = 16_384
+_IDS_AT_ONCE = 16_384
 
 
 class StoredWeights:
@@ -30,20 +31,19 @@ class StoredWeights:
 
     def __init__(self, scratch: Scratch, view: str) -> None:
         self._scratch, self.view = scratch, view
-        found = scratch.all(
-            f"select details, watermark, seen_one_in from {view} where kind = 'model'"
-        )
+        found = scratch.all(f"""select details, watermark, seen_one_in, network_state
+            from {view} where kind = 'model'""")
         if len(found) != 1:
             raise DataError(
                 f"The weights table has {len(found)} model rows, not one. {RESTORE}",
                 needs_refit=True,
             )
+        ((details, self.watermark, one_in, self._network_state),) = found
+        self.has_seen_rows = one_in is not None
         try:
-            self.details = Details.model_validate_json(found[0][0] or "")
+            self.details = Details.model_validate_json(details or "")
         except ValidationError as error:
             raise _unreadable(error) from error
-        self.watermark: str | None = found[0][1]
-        self.has_seen_rows = found[0][2] is not None
 
     @classmethod
     def open(cls, scratch: Scratch, table: duckdb.DuckDBPyRelation) -> Self | None:
@@ -61,6 +61,11 @@ class StoredWeights:
     def can_go_on_learning(self) -> bool:
         return bool(self._scratch.all(f"from {self.view} where id_state is not null limit 1"))
 
+    def metrics(self) -> pa.Table:
+        return self._scratch.session.sql(f"""
+            select run, fitted_at, metric, value, subject, step
+            from {self.view} where kind = 'metric'""").to_arrow_table()
+
     def model(self, n_ids: list[int] | None = None) -> Model:
         """The model, with room for this many IDs in each column and none of them loaded."""
         details = self.details.model_copy(deep=True)
@@ -72,9 +77,6 @@ class StoredWeights:
             column.centre = np.array(centre)
             column.shrinkage = np.inf if shrinkage is None else shrinkage
             columns.append(column)
-        ((state,),) = self._scratch.all(
-            f"select network_state from {self.view} where kind = 'model'"
-        )
         blocks = details.blocks | {
             block_name("weight", name): shrinkage is not None
             for name, shrinkage in zip(details.settings.ids, details.shrinkages, strict=True)
@@ -84,76 +86,67 @@ class StoredWeights:
             details.task,
             details.features,
             columns,
-            safetensors.numpy.load(state) if state else {},
+            safetensors.numpy.load(self._network_state) if self._network_state else {},
             details.validation_fold,
             details.runs,
             timeline=details.timeline,
             usual_weight=details.usual_weight,
             blocks=blocks,
             has_blocks=details.encoding.has_blocks,
-            scales_counts=details.began_in_format > 2,
+            has_count_factors=details.began_in_format > 2,
         )
 
-    def load_ids(self, model: Model, numbering: Numbering) -> None:
+    def load_ids(self, model: Model, id_tables: list[str]) -> None:
         """Fill the model's columns and crosses with the stored values and online state."""
-        settings = model.settings
-        for output in range(model.task.n_outputs):
-            of_class = f"class is not distinct from {literal(class_of(model, output))}"
-            for name, column, codes in zip(settings.ids, model.columns, numbering.ids, strict=True):
-                rows = self._coded(f"id_column = {literal(name)} and {of_class}", codes)
-                _load_weights(model, column, output, rows)
-            for names, cross, codes, summary in zip(
-                settings.crosses,
-                model.crosses,
-                numbering.pairs,
-                self.details.encoding.crosses,
-                strict=True,
-            ):
-                chosen = f"{rows_of_cross('pair', *names)} and {of_class}"
-                same = "other_text is not distinct from other_id"
-                _load_pairs(cross, output, self._coded(chosen, codes, same))
-                for side, position in enumerate(cross.columns):
-                    if not output:
-                        cross.vectors[side] = np.zeros(
-                            (*cross.vectors[side].shape[:3], summary.size)
-                        )
-                    chosen = (
-                        f"{rows_of_cross('vector', names[side], names[1 - side])} and {of_class}"
-                    )
-                    for batch in self._coded(chosen, numbering.ids[position]):
-                        ids, steps = batch["code"].to_numpy(), batch["step"].to_numpy()
-                        numbers = _unlisted(batch["weights"]) / np.sqrt(model.task.scale)
-                        cross.vectors[side][ids, :, output, steps - 1] = numbers
+        for name, column, codes in zip(model.settings.ids, model.columns, id_tables, strict=True):
+            self._load_weights(model, column, f"id_column = {literal(name)}", codes)
+        for summary, cross in zip(self.details.encoding.crosses, model.crosses, strict=True):
+            names, tables = summary.columns, [id_tables[each] for each in cross.columns]
+            self._load_pairs(model, cross, rows_of_cross("pair", *names), tables)
+            cross.vectors = [np.zeros((*each.shape[:3], summary.size)) for each in cross.vectors]
+            for side, vectors in enumerate(cross.vectors):
+                chosen = rows_of_cross("vector", names[side], names[1 - side])
+                for output, batch in self._coded(model, chosen, tables[side]):
+                    ids, steps = batch["code"].to_numpy(), batch["step"].to_numpy()
+                    numbers = _unlisted(batch["weights"]) / np.sqrt(model.task.unit)
+                    vectors[ids, :, output, steps - 1] = numbers
 
-    def _coded(self, chosen: str, codes: str, same: str = "true") -> Iterator[pa.RecordBatch]:
-        query = f"""
-            select code, stored.n_rows, target_total, step, id_state,
-                list_append(fold_weights, weight) as weights
-            from (from {self.view} where {chosen}) as stored
-            join {codes} on text is not distinct from id and {same}"""
-        return self._scratch.batches(query, IDS_AT_ONCE)
+    def _load_weights(self, model: Model, column: IdWeights, chosen: str, codes: str) -> None:
+        for output, batch in self._coded(model, chosen, codes):
+            ids, state = batch["code"].to_numpy(), _unlisted(batch["id_state"])
+            column.n_rows[ids] = batch["n_rows"].to_numpy()
+            column.totals[ids] = batch["target_total"].to_numpy(zero_copy_only=False)
+            column.weights[ids, :, output] = _unlisted(batch["weights"]) / model.task.unit
+            column.moments[:, ids, output] = state[:, :2].T
+            column.tallies[:, ids, output] = state[:, 2:4].T
+            by_copy = np.hsplit(state[:, 4:], 6 if model.has_blocks else 4)
+            column.evidence[..., output][:, ids] = by_copy[:4]
+            if model.has_blocks:
+                column.counts[ids], column.squares[ids] = by_copy[4:]
 
+    def _load_pairs(self, model: Model, cross: Cross, chosen: str, tables: list[str]) -> None:
+        index = PairIndex(cross)
+        for output, batch in self._coded(model, chosen, *tables):
+            pairs = index.of(matrix(batch, ["code", "other_code"], np.int32))
+            by_copy = np.hsplit(_unlisted(batch["id_state"]), 5)
+            cross.evidence[..., output][:, pairs], cross.counts[pairs] = by_copy[:4], by_copy[4]
 
-def _load_weights(
-    model: Model, column: IdWeights, output: int, batches: Iterator[pa.RecordBatch]
-) -> None:
-    for batch in batches:
-        ids, state = batch["code"].to_numpy(), _unlisted(batch["id_state"])
-        column.n_rows[ids] = batch["n_rows"].to_numpy()
-        column.totals[ids] = batch["target_total"].to_numpy(zero_copy_only=False)
-        column.weights[ids, :, output] = _unlisted(batch["weights"]) / model.task.scale
-        column.moments[:, ids, output] = state[:, :2].T
-        column.tallies[:, ids, output] = state[:, 2:4].T
-        by_copy = np.hsplit(state[:, 4:], 6 if model.has_blocks else 4)
-        column.evidence[..., output][:, ids] = by_copy[:4]
-        if model.has_blocks:
-            column.counts[ids], column.squares[ids] = by_copy[4:]
-
-
-def _load_pairs(cross: Cross, output: int, batches: Iterator[pa.RecordBatch]) -> None:
-    for batch in batches:
-        ids, by_copy = batch["code"].to_numpy(), np.hsplit(_unlisted(batch["id_state"]), 5)
-        cross.evidence[..., output][:, ids], cross.counts[ids] = by_copy[:4], by_copy[4]
+    def _coded(
+        self, model: Model, chosen: str, codes: str, other_codes: str | None = None
+    ) -> Iterator[tuple[int, pa.RecordBatch]]:
+        """Each output's `chosen` rows, with the codes that their IDs have today."""
+        joins = f"join (select text, code from {codes}) on text is not distinct from id"
+        if other_codes:
+            joins += f""" join (select text as other_text, code as other_code from {other_codes})
+                on other_text is not distinct from other_id"""
+        for output, label in enumerate(model.task.output_classes):
+            query = f"""from (
+                select id, other_id, n_rows, target_total, step, id_state,
+                    list_append(fold_weights, weight) as weights
+                from {self.view} where {chosen} and class is not distinct from {literal(label)}
+            ) {joins}"""
+            for batch in self._scratch.batches(query, _IDS_AT_ONCE):
+                yield output, batch
 
 
 def _unreadable(error: ValidationError) -> BertsortError:
@@ -177,10 +170,6 @@ def earlier_name_holders(scratch: Scratch, table: duckdb.DuckDBPyRelation | None
         return encoding.get("class_name_holders") or encoding["classes"]
     except (LookupError, TypeError, ValueError):
         return []
-
-
-def class_of(model: Model, output: int) -> str | None:
-    return model.task.classes[output] if model.task.kind == "multiclass" else None
 
 
 def _unlisted(lists: pa.Array) -> np.ndarray:

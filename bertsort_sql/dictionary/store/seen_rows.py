@@ -5,17 +5,16 @@ the rows whose hash is a multiple of `one_in` are kept, so the record stays smal
 macros/internal/encoders/seen_rows.sql reads it, and keeps the same for `target_means`.
 """
 
-from collections.abc import Iterable
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 
-class Tally(NamedTuple):
-    """Today's rows with one hash."""
+class Tallies(NamedTuple):
+    """Today's rows, counted by their hash."""
 
-    row_hash: int
-    old: int  # not past the watermark
-    new: int
+    old: Counter[int]  # not past the watermark
+    new: Counter[int]
 
 
 class Changes(NamedTuple):
@@ -43,27 +42,18 @@ class SeenRows:
             one_in *= 2
         return type(self)({h: n for h, n in self.counts.items() if h % one_in == 0}, one_in)
 
-    def compare(self, tallies: Iterable[Tally]) -> Changes:
-        late, gone, returned, n_new = 0, dict(self.counts), 0, 0
-        for row_hash, old, new in tallies:
-            seen = gone.get(row_hash, 0)
-            late += max(0, old - seen)
-            gone[row_hash] = max(0, seen - old)
-            returned += min(gone[row_hash], new)
-            n_new += new
+    def compare(self, today: Tallies) -> Changes:
+        seen = Counter(self.counts)
+        late, gone = today.old - seen, seen - today.old
         # Under a coarse fold key, different rows are often alike. The record shows how often.
-        n_seen, vanished = sum(self.counts.values()), sum(gone.values())
-        alike = (2 + sum(n * (n - 1) for n in self.counts.values())) / max(n_seen, 2) ** 2
-        by_chance = alike * vanished * n_new
+        alike = (2 + sum(n * (n - 1) for n in seen.values())) / max(seen.total(), 2) ** 2
         return Changes(
-            late * self.one_in,
-            vanished * self.one_in,
-            returned * self.one_in,
-            by_chance * self.one_in,
+            late=late.total() * self.one_in,
+            vanished=gone.total() * self.one_in,
+            returned=(gone & today.new).total() * self.one_in,
+            returned_by_chance=alike * gone.total() * today.new.total() * self.one_in,
         )
 
-    def adding(self, tallies: Iterable[Tally]) -> Self:
-        counts = dict(self.counts)
-        for row_hash, old, new in tallies:
-            counts[row_hash] = max(counts.get(row_hash, 0), old + new)
-        return type(self)(dict(sorted(counts.items())), self.one_in)
+    def adding(self, rows: Counter[int]) -> Self:
+        counts = Counter(self.counts) | rows
+        return type(self)({each: counts[each] for each in sorted(counts)}, self.one_in)

@@ -1,7 +1,7 @@
 """Folds that are spans of time, and how later runs add to them.
 
 A span ends only after the latest row learned, so no row ever changes its span. A new one begins
-when the last holds a fold's share of all rows. The number of folds is fixed, so room is made:
+when the last holds a fold's part of all rows. The number of folds is fixed, so room is made:
 
 - where a span sees all other spans, the new one joins the emptiest fold;
 - where it sees only the past, the two smallest neighbours merge, and both see what the earlier saw.
@@ -42,11 +42,11 @@ def extended(
 ) -> list[Span]:
     """`spans` with these distinct, sorted `times` counted in. A new span's fold is -1."""
     grown = [span.model_copy() for span in spans] or [Span(start=EARLIEST, fold=0, n_rows=0)]
-    share = (sum(span.n_rows for span in grown) + counts.sum()) / n_folds
+    fold_size = (sum(span.n_rows for span in grown) + counts.sum()) / n_folds
     is_later = times > latest
     before = grown[-1].n_rows + counts[~is_later & (times >= grown[-1].start)].sum()
     middles = before + np.cumsum(counts[is_later]) - counts[is_later] / 2
-    opens = np.diff(middles // share, prepend=0) > 0
+    opens = np.diff(middles // fold_size, prepend=0) > 0
     later = times[is_later]
     earlier = np.concatenate([[latest], later[:-1]])
     for last, first in zip(earlier[opens], later[opens], strict=True):
@@ -61,7 +61,7 @@ def extended(
     return grown
 
 
-def share_folds(spans: list[Span], n_folds: int) -> None:
+def join_emptiest_folds(spans: list[Span], n_folds: int) -> None:
     """Give each new span the emptiest fold, other than its neighbour's."""
     sizes = np.zeros(n_folds)
     for place, span in enumerate(spans):

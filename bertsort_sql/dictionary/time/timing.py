@@ -4,9 +4,9 @@ import numpy as np
 
 from bertsort_sql.dictionary.learn.copies import Handover
 from bertsort_sql.dictionary.learn.model import Model
-from bertsort_sql.dictionary.rows.training_rows import TimeKinds, TrainingRows
+from bertsort_sql.dictionary.rows.training_rows import TrainingRows
 from bertsort_sql.dictionary.time import spans
-from bertsort_sql.dictionary.time.clock import length_of
+from bertsort_sql.dictionary.time.clock import day_in, length_of, time_number
 from bertsort_sql.dictionary.time.spans import EARLIEST, Span, Timeline
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.support.progress import warn
@@ -15,26 +15,31 @@ _SAMPLED_ROWS = 100_000
 _MARGIN = 1e-14  # so that no engine's rounding moves a row across
 
 
-def advance_time(model: Model, rows: TrainingRows, kinds: TimeKinds | None, n_rows: int) -> None:
+def advance_time(model: Model, rows: TrainingRows, is_calendar: bool, n_rows: int) -> None:
     settings = model.settings
-    if kinds is None:
+    if not settings.clock:
         model.timeline = None
         return
-    is_calendar = _check_times(model, kinds)
     timeline = model.timeline = model.timeline or Timeline(
         is_calendar=is_calendar, latest=EARLIEST, fold_latest=[EARLIEST] * settings.folds
     )
     earlier, held = model.copies(), [[fold] for fold in range(settings.folds)]
     if settings.time:
-        times, counts = np.array(rows.times(one_in=1 + n_rows // _SAMPLED_ROWS)).reshape(-1, 2).T
+        one_in = 1 + n_rows // _SAMPLED_ROWS
+        sample = rows.ask(f"""
+            select the_time, count(*) * {one_in} from {rows.new}
+            where {rows.row_hash} % {one_in} = 0 group by the_time order by the_time""")
+        times, counts = np.array(sample).reshape(-1, 2).T
         timeline.spans = spans.extended(
             timeline.spans, timeline.latest, times, counts, settings.folds
         )
         if settings.is_past_only:
             held = spans.merge_into_folds(timeline.spans, settings.folds)
         else:
-            spans.share_folds(timeline.spans, settings.folds)
-    found = rows.latest_by_fold(timeline)
+            spans.join_emptiest_folds(timeline.spans, settings.folds)
+    found = dict(
+        rows.ask(f"select {rows.fold(timeline)}, max(the_time) from {rows.new} group by 1")
+    )
     timeline.fold_latest = [
         max([found.get(fold, EARLIEST), *(timeline.fold_latest[each] for each in folds)])
         for fold, folds in enumerate(held)
@@ -70,26 +75,37 @@ def encoding_spans(model: Model) -> list[Span]:
     return [found[0], *cut[-1:], *(span for span in found if span.start > start)]
 
 
-def _check_times(model: Model, found: TimeKinds) -> bool:
+def check_times(rows: TrainingRows, earlier: Timeline | None) -> bool:
     """Whether the times are dates or timestamps."""
-    settings, name = model.settings, model.settings.clock
-    if found.unread is not None:
+    settings, name = rows.settings, rows.settings.clock
+    if not name:
+        return False
+    day, time = day_in(rows.engine, "clock_text"), time_number(rows.engine, "clock_text")
+    ((nulls, moments, read, unread),) = rows.ask(f"""
+        select sum(case when clock_text is null then n end), count(the_day), count(the_time),
+            min(case when the_time is null then clock_text end)
+        from (
+            select *, {day} as the_day, {time} as the_time
+            from (select clock_text, count(*) as n from {rows.new} group by clock_text)
+        )""")
+    numbers = read - moments
+    if unread is not None:
         raise DataError(
-            f"'{name}' holds {found.unread!r}, which is neither a number nor an ISO 8601 time such "
+            f"'{name}' holds {unread!r}, which is neither a number nor an ISO 8601 time such "
             "as 2024-01-31 09:30, in UTC or with no zone. Cast it to a date or a timestamp."
         )
-    if found.moments and found.numbers:
+    if moments and numbers:
         raise DataError(f"'{name}' holds both numbers and dates. Cast it to one type.")
-    if found.nulls and not (found.moments or found.numbers or model.runs):
+    if nulls and not (moments or numbers or earlier):
         raise DataError(
-            f"'{name}' is NULL in {found.nulls:,} training rows, which cannot be placed in time. "
+            f"'{name}' is NULL in {nulls:,} training rows, which cannot be placed in time. "
             "Fill it in, or leave them out with 'where'."
         )
-    if found.nulls:
+    if nulls:
         fate = "see no other row" if settings.is_past_only else "count as the oldest"
-        warn(f"'{name}' is NULL in {found.nulls:,} training rows, which {fate}")
-    is_calendar = model.timeline.is_calendar if model.timeline else found.moments > 0
-    if found.numbers if is_calendar else found.moments:
+        warn(f"'{name}' is NULL in {nulls:,} training rows, which {fate}")
+    is_calendar = earlier.is_calendar if earlier else moments > 0
+    if numbers if is_calendar else moments:
         raise DataError(
             f"'{name}' held {'dates' if is_calendar else 'numbers'} in earlier runs, and now holds "
             f"{'numbers' if is_calendar else 'dates'}. Cast it back, or refit.",
