@@ -26,7 +26,7 @@ BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
 # The result of each query would build the patterns of English dates anew.
 parsedatetime.Constants = cache(parsedatetime.Constants)
 
-SLOW = ("docs", "test_docs", "in_dbt", "nights", "macros", "review", "seed", "stored_formats")
+SLOW = ("docs", "in_dbt", "nights", "macros", "review", "seed", "stored_formats")
 
 
 def pytest_collection_modifyitems(items):

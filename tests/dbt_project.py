@@ -82,7 +82,7 @@ class DbtProject:
         """From now on, each run is a new process, which fails if it imports a model's runtime."""
         for runtime in ("torch", "onnxruntime"):
             self.write(f"no_torch/{runtime}.py", f"raise SystemError('{runtime} was imported')")
-        self.env["PYTHONPATH"] = str(self.folder / "no_torch")
+        self.env["PYTHONPATH"] = os.pathsep.join([str(self.folder / "no_torch"), str(REPOSITORY)])
 
     def results(self):
         """The last run's result for each node, by name."""

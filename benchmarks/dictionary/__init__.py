@@ -1,1 +1,1 @@
-"""Benchmarks of the dictionary embedding. docs/dictionary-benchmarks.md has the results."""
+"""Benchmarks of the dictionary embedding. docs/results/id-features.md has the results."""

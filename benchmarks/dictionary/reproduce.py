@@ -85,7 +85,7 @@ def main() -> None:
     parser.add_argument("--ids", type=int, default=500)
     parser.add_argument("--rows-an-id", type=int, default=48)
     parser.add_argument("--epochs", type=int, default=20)
-    parser.add_argument("--plot", type=Path, default=Path("docs/dictionary-curves.svg"))
+    parser.add_argument("--plot", type=Path, default=Path("docs/results/dictionary-curves.svg"))
     arguments = parser.parse_args()
 
     table, results = Table.load(arguments.folder, "retail"), Results(arguments.results)

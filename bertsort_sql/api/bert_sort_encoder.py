@@ -14,19 +14,19 @@ from sklearn.utils.validation import check_is_fitted
 from bertsort_sql.api.declared_order import doubt_the_alphabet
 from bertsort_sql.api.encoder import Encoder, listed, stored_table
 from bertsort_sql.api.frames import Frame, Output
-from bertsort_sql.api.lookup_request import request_for
+from bertsort_sql.api.lookup_request import request_for, source_of
 from bertsort_sql.api.progress_bar import progress_bar
 from bertsort_sql.encoding.description import Feature, levels_in
 from bertsort_sql.encoding.levels import UNKNOWN
 from bertsort_sql.encoding.ranks import OrdinalOptions, describe_ranks, ranked_columns
 from bertsort_sql.errors import DataError, SettingsError, explaining_refit
-from bertsort_sql.lookup import LookupRow, Observed, TableFit, read_rows
+from bertsort_sql.lookup import LookupRow, fit_table, read_rows
 from bertsort_sql.lookup.request import find_name
 from bertsort_sql.lookup.summary import by_scale, summarise
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.ordering.chat.second_opinion import ADVICE
 from bertsort_sql.review.notebook import orderings_html
-from bertsort_sql.sources.arrow_values import Distinct, sql_type_of, value_type
+from bertsort_sql.sources.arrow_values import Distinct, value_type
 from bertsort_sql.support.progress import python_warnings, warn
 from bertsort_sql.tables.arrow import typed_table
 from bertsort_sql.tables.lookup import SQL_TYPES, as_arrow
@@ -196,24 +196,11 @@ class BertSortEncoder(Encoder):
         request = request_for(frame, self.get_params(deep=False), stored)
         wanted = [*(request.columns or frame.names), *request.scale_members()]
         arrays = {name: frame.column(frame.names.index(name)) for name in wanted}
-        types = {name: sql_type_of(value_type(array)) for name, array in arrays.items()}
-        for name in (name for name in arrays if request.instructions(name).enum_order):
-            if not pa.types.is_dictionary(arrays[name].type):
-                raise SettingsError(f"'{name}' is in enum_order, but is not a categorical column.")
         names = SortSettings.model_fields.keys() & self.get_params(deep=False).keys()
         given = {name: value for name in names if (value := getattr(self, name)) is not None}
         settings = SortSettings.parse(given, "arguments")
-        fit = TableFit(request, stored, types, settings)
-        fit.check_scale_names("X")
-
-        observed = {}
-        for name, scan in fit.scans().items():
-            distinct = Distinct.of(arrays[name], name)
-            values = sorted(distinct.texts[at] for at in distinct.in_use()[: scan.max_values + 1])
-            declared = distinct.texts if scan.wants_declared_order else []
-            observed[name] = Observed(values, declared, distinct.sql_type)
         with progress_bar(), explaining_refit("To refit, call fit."):
-            rows = fit.rows(observed)
+            rows, observed, *_ = fit_table(source_of(arrays, request), request, settings, stored)
         new = [row for row in rows if row not in stored]
         _warn_of_unsure(new, "" if self.chat_url else f". {ADVICE}")
         if self.enum_order is None:

@@ -3,12 +3,10 @@
 import os
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, Self
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -19,8 +17,6 @@ from sklearn.utils.validation import check_is_fitted
 from bertsort_sql.api.frames import Frame, Output
 from bertsort_sql.encoding.batch import Batch
 from bertsort_sql.encoding.description import Feature, levels_in
-from bertsort_sql.encoding.fitted import Encoding
-from bertsort_sql.encoding.python.codes import Codes
 from bertsort_sql.encoding.sql.dialect import SqlDialect
 from bertsort_sql.encoding.sql.query import encoding_query
 from bertsort_sql.errors import DataError, SettingsError, VersionError, did_you_mean
@@ -233,28 +229,6 @@ class Encoder(TransformerMixin, BaseEstimator, ABC):
 
     def _repr_html_(self) -> str:
         return self._html() if hasattr(self, "table_") else super()._repr_html_()
-
-
-class TableEncoder(Encoder):
-    """Goes with `encoding/fitted.py`."""
-
-    @abstractmethod
-    def _encodings(self, connection: duckdb.DuckDBPyConnection, table: str) -> list[Encoding]: ...
-
-    def _describe(self, table: pa.Table) -> list[Feature]:
-        with duckdb.connect() as connection:
-            encodings = self._encodings(connection.register("fitted", table), "fitted")
-        self._codes = {each.column: Codes(each) for each in encodings}
-        return [feature for each in encodings for feature in each.features]
-
-    def _encoded(self, frame: Frame, encode: Callable[[int, Codes], Sequence[np.ndarray]]) -> Any:
-        found = [values for codes in self._codes.values() for values in encode(0, codes)]
-        by_formula = dict(zip((id(each.formula) for each in self._features), found, strict=True))
-        batch: Any = SimpleNamespace(values=lambda formula: by_formula[id(formula)])
-        return self._with_features(frame, self._features, batch)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: each for name, each in super().__getstate__().items() if name != "_codes"}
 
 
 def _by_column(features: list[Feature]) -> dict[str, list[Feature]]:

@@ -1,11 +1,11 @@
 """Holds a batch's IDs against those of the fit, and warns where its weights would mislead."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from bertsort_sql.encoding.ids import IdTable
+from bertsort_sql.encoding.levels import Levels
 from bertsort_sql.support.progress import warn
 from bertsort_sql.tables.unseen_ids import unseen_ids_warning
 
@@ -14,9 +14,7 @@ _MOST_ROWS_AN_ID = 50
 
 
 class FittedIds:
-    def __init__(self, table: Any, ids: Sequence[Any]) -> None:
-        if not isinstance(table, IdTable):  # goes with `encoding/fitted.py`
-            table, ids = IdTable(table), [each.source for each in ids]
+    def __init__(self, table: IdTable, ids: Sequence[Levels]) -> None:
         self._columns = [each.column for each in ids]
         self._counts = [table.figure_of(each, "n_rows").values.astype(np.int64) for each in ids]
         self._totals = [(int(each.sum()), int((each == 1).sum())) for each in self._counts]

@@ -100,11 +100,11 @@ def _predict(scratch: Scratch, model: Model, table: IdTable, rows: str, columns:
             batch.matrix([[(code,)] for _, code in nominal]).astype(np.int32),
         )
         weights = batch.matrix([[(code,)] for each in ids.values() for code in each.weights])
-        scores = scores_of(chunk, weights.reshape(-1, *centres.shape) / task.scale + centres)
+        scores = scores_of(chunk, weights.reshape(-1, *centres.shape) / task.unit + centres)
         for cross in crosses:
             effects = batch.matrix(list(map(cross.effect, range(task.n_outputs))))
-            scores = scores + effects / task.scale
-        expected = task.expected(scores) * task.scale + task.mean
+            scores = scores + effects / task.unit
+        expected = task.expected(scores) * task.unit + task.mean
         lists = pa.FixedSizeListArray.from_arrays(expected.reshape(-1), task.n_outputs)
         scratch.session.from_arrow(
             pa.table({"bertsort_row": given["bertsort_row"], "expected": lists})

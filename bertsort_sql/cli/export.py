@@ -6,8 +6,6 @@ from typing import Annotated
 
 import typer
 
-_AS_IN_THE_MACRO = "As in the encoding's macro."
-
 
 class ExportFormat(StrEnum):
     query = "query"
@@ -27,7 +25,8 @@ def export(
         list[str] | None, typer.Option("--column", help="Only this column. May be repeated.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The .sql file to write.")
+        Path | None,
+        typer.Option("--output", "-o", help="A .sql file to write, not standard output."),
     ] = None,
     max_inline: Annotated[
         int, typer.Option(min=0, help="More codes than this go in a Parquet file.")
@@ -35,12 +34,16 @@ def export(
     levels_table: Annotated[
         str | None, typer.Option(help="The table into which you will load the Parquet file.")
     ] = None,
-    suffix: Annotated[str | None, typer.Option(help=_AS_IN_THE_MACRO)] = None,
+    suffix: Annotated[str | None, typer.Option(help="Ends the name of each new column.")] = None,
     features: Annotated[str, typer.Option(help="Of a weights table: weight, or all.")] = "weight",
-    scale: Annotated[bool, typer.Option("--scale", help=_AS_IN_THE_MACRO)] = False,
-    null_code: Annotated[float | None, typer.Option(help=_AS_IN_THE_MACRO)] = None,
-    unknown_code: Annotated[float | None, typer.Option(help=_AS_IN_THE_MACRO)] = None,
-    non_answer_code: Annotated[float | None, typer.Option(help=_AS_IN_THE_MACRO)] = None,
+    scale: Annotated[bool, typer.Option("--scale", help="Give codes from 0 to 1.")] = False,
+    null_code: Annotated[float | None, typer.Option(help="The code for NULL.")] = None,
+    unknown_code: Annotated[
+        float | None, typer.Option(help="The code for a value with no rank.")
+    ] = None,
+    non_answer_code: Annotated[
+        float | None, typer.Option(help="The code for a non-answer.")
+    ] = None,
 ) -> None:
     """Write a fitted encoding as one standalone query, in any SQL dialect."""
     # These are slow to import.

@@ -8,9 +8,7 @@ import typer
 
 from bertsort_sql.cli import options as o
 from bertsort_sql.cli.terminal import shown
-from bertsort_sql.dbt.session import DbtOptions
 from bertsort_sql.errors import SettingsError
-from bertsort_sql.files.readers.options import ReadOptions
 from bertsort_sql.lookup.request import find_name
 
 if TYPE_CHECKING:
@@ -33,31 +31,15 @@ def init(
     ] = None,
     share_scales: o.ShareScales = True,
     two_valued: o.TwoValued = False,
-    table: o.Table = None,
-    delimiter: o.Delimiter = None,
-    encoding: o.Encoding = None,
-    header_line: o.HeaderLine = None,
-    header_rows: o.HeaderRows = None,
-    project_dir: o.ProjectDir = Path(),
-    profiles_dir: o.ProfilesDir = None,
-    profile: o.DbtName = None,
-    target: o.DbtName = None,
-    dbt_vars: o.DbtVars = None,
-    method: o.Method = None,
-    model: o.Model = None,
-    offline: o.Offline = False,
-    max_values: o.MaxValues = None,
-    max_value_length: o.MaxValueLength = None,
-    chat_url: o.ChatUrl = None,
-    chat_model: o.ChatModel = None,
+    *,
+    reading: o.Reading,
+    dbt: o.Dbt,
+    settings: o.Sorting,
 ) -> None:
     """Write the dbt models, YAML and tests that encode a whole table. No file is overwritten."""
     from bertsort_sql.dbt.init.run import InitJob, start  # slow to import
 
-    settings = o.sort_settings(
-        method, model, offline, max_values, max_value_length, chat_url, chat_model
-    )
-    file = o.open_if_file(source, ReadOptions(table, delimiter, encoding, header_line, header_rows))
+    file, project_dir, target = o.open_if_file(source, reading), dbt.project_dir, dbt.target
     is_new = not (project_dir / "dbt_project.yml").exists()
     is_a_column = file and target and find_name(target, file.names)
     if (file and is_new and target) or (is_a_column and not target_column):
@@ -67,7 +49,7 @@ def init(
         )
     arguments = o.fit_arguments(share_scales, None, two_valued)
     job = InitJob(file or source, name, target_column, ids or [], fold_key, settings, arguments)
-    started = start(job, DbtOptions(project_dir, profiles_dir, profile, target, dbt_vars))
+    started = start(job, dbt)
     print(_describe(started, project_dir))
 
 

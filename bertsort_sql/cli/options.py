@@ -27,7 +27,7 @@ Columns = Annotated[
 
 Refit = Annotated[bool, typer.Option("--refit", help="Rank these columns afresh.")]
 Share = Annotated[
-    bool, typer.Option("--share", help="Share ranks with another table's columns of the name.")
+    bool, typer.Option("--share", help="Share ranks with another table's like-named columns.")
 ]
 Overrides = Annotated[
     Path | None, typer.Option(help="A file of corrections, as the review page saves it.")

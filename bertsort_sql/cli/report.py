@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from bertsort_sql.cli import options as o
-from bertsort_sql.files.readers.options import ReadOptions
 
 
 def report(
@@ -22,17 +21,13 @@ def report(
     data: Annotated[
         Path | None, typer.Option(help="The file that a seed was fitted on, to count its rows.")
     ] = None,
-    table: o.Table = None,
-    delimiter: o.Delimiter = None,
-    encoding: o.Encoding = None,
-    header_line: o.HeaderLine = None,
-    header_rows: o.HeaderRows = None,
+    *,
+    reading: o.Reading,
 ) -> None:
     """Write a page on which to review each order, and see each weights table."""
     # These are slow to import.
     from bertsort_sql.files.readers.table_file import open_table
     from bertsort_sql.review.page import write_report
 
-    options = ReadOptions(table, delimiter, encoding, header_line, header_rows)
-    write_report(database, output, overrides, open_table(data, options) if data else None)
+    write_report(database, output, overrides, open_table(data, reading) if data else None)
     print(f"Wrote {output}")

@@ -16,11 +16,12 @@ from bertsort_sql.dialects.bigquery import refused_in_names
 from bertsort_sql.dialects.jinja import as_expression, call, placeholder
 from bertsort_sql.dialects.portable import Portable
 from bertsort_sql.dialects.typed import NeedsKindError
+from bertsort_sql.dictionary.rows.repeats import FEWEST_TARGETS, MOST_DISAGREEMENT
 from bertsort_sql.lookup.same_value import KEY_FORMS, RETYPINGS, ROUNDED_IDS, SPELLINGS
 from bertsort_sql.support.sql_types import KIND_PATTERNS, NUMBER_KINDS, Kind
 from bertsort_sql.tables.formats import CODE_RECORD, ENCODER, SEED
 from bertsort_sql.tables.seed_cells import ORIGINALS
-from bertsort_sql.tables.unseen_ids import KNOWN_MARGIN, LEAST_KNOWN_SHARE
+from bertsort_sql.tables.unseen_ids import KNOWN_MARGIN, LEAST_KNOWN_FRACTION
 
 _HEADING = "{#- Written by `make macros`, from bertsort_sql/%s.py. Edit that. -#}\n\n"
 _PYTHON_ONLY = {"sql_type", "on_one_line", "literal", "quick_hash", "sure_id_text", "row_hash"}
@@ -46,7 +47,9 @@ _CONSTANTS = {
     "kind_patterns": list(map(list, KIND_PATTERNS.items())),
     "number_kinds": list(NUMBER_KINDS),
     "seed_escapes": list(map(list, ORIGINALS.items())),
-    "least_known_share": LEAST_KNOWN_SHARE,
+    "least_known_fraction": LEAST_KNOWN_FRACTION,
+    "most_disagreement": MOST_DISAGREEMENT,
+    "fewest_targets": FEWEST_TARGETS,
     "known_margin": KNOWN_MARGIN,
     "refused_in_bigquery_names": refused_in_names(),
 }

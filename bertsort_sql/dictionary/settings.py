@@ -74,43 +74,78 @@ _COLUMN_SETTINGS = (
 
 class DictionarySettings(StrictSettings):
     target: Name
+    """The column to predict."""
     ids: Annotated[tuple[Name, ...], Field(min_length=1)]
+    """The ID columns, of any type. They are fitted together."""
     fold_key: Name | None = None
+    """Rows with one value of it never see each other's targets. Required, unless `time` is set."""
     numeric: tuple[Name, ...] = ()
+    """Side features that are numbers. They are standardised by the training rows alone."""
     nominal: tuple[Name, ...] = ()
+    """Side features that are categories. Their levels come from the training rows alone."""
     where: Name | None = None
+    """A SQL condition that picks the training rows."""
     watermark: Name | None = None
+    """A column that grows as rows arrive. With it, a run learns from the new rows only."""
     freeze: bool = False
+    """Keep the stored weights. A model that has none yet is still fitted once."""
 
     time: Name | None = None
-    look_ahead: bool | None = None  # None: only where there is no time
+    """A column of dates, timestamps or numbers. The folds are then spans of it."""
+    look_ahead: bool | None = None
+    """With `time`, true lets a training row learn from later spans too. Unset, it does not."""
     warn_of_bursts: bool = True
+    """Warn when random folds split rows that come in bursts."""
     crosses: tuple[tuple[Name, Name], ...] = ()
+    """Pairs of `ids` that act together."""
     vector_size: Annotated[int, Field(ge=1, le=64, strict=True)] | None = None
+    """The length of each ID's vector in a cross. Unset, it is tuned: 4, 8 or 16."""
     row_weight: Name | None = None
+    """A column of numbers from 0 up, which says how much each row counts."""
     half_life: Duration | None = None
+    """A row of this age counts half."""
     expire_after: Duration | None = None
+    """An ID or a pair that has been idle for this long leaves the table."""
     least_gain: Annotated[float, Field(ge=0, lt=1)] | None = None
+    """The fraction of the held-out loss that a feature must remove. 0 keeps all."""
     max_memory_gb: Rate | None = None
+    """A fit that would need more is refused before it starts. Unset, it is the machine's."""
 
     task: Literal["auto", "regression", "binary", "multiclass"] = "auto"
+    """The kind of target. `auto` goes by its values."""
     folds: Annotated[int, Field(ge=2, le=50, strict=True)] = 5
+    """How many folds. Time, memory and the table's size grow with it."""
     shrinkage: Shrinkage | dict[Name, Shrinkage] | None = None
+    """A number, or one for each ID column. Unset, it is tuned for each column."""
     seed: Annotated[int, Field(ge=0, lt=2**32, strict=True)] = 0
+    """For the random numbers of a fit."""
 
     preset: Literal["default", "paper"] = "default"
+    """`paper` gives the other settings the paper's values, unless you set them."""
     network: bool = True
+    """False ignores the side features, and needs no torch."""
     hidden: tuple[Count, ...] = (128, 64)
+    """The widths of the network's ReLU layers. An empty list is a linear model."""
     placement: Literal["bias", "input"] = "bias"
+    """Whether a weight is added to the network's output (`bias`), or is an `input` to it."""
     init: Literal["zero", "random"] = "zero"
+    """The first weight of a new ID."""
     epochs: Count = 30
+    """The network's training stops after this many."""
     patience: Count = 3
+    """It also stops after this many epochs without a better validation loss."""
     batch_size: Count | None = None
+    """Rows in a step. Unset, it is 2,048, or less on a small table."""
     learning_rate: Rate = 3e-3
+    """Adam's rate for the network."""
     dictionary_learning_rate: Rate = 2e-2
+    """Adam's rate for the weights."""
     weight_decay: Shrinkage = 30.0
+    """The L2 penalty on the network, against the loss summed over rows."""
     network_rows: Count = 1_000_000
+    """The network trains on a random sample of this size. The weights use every row."""
     max_levels: Count = 200
+    """How many of each nominal feature's commonest levels are kept."""
 
     @model_validator(mode="before")
     @classmethod

@@ -3,17 +3,6 @@
 from bertsort_sql.lookup.fit import Fit, Source, fit_table
 from bertsort_sql.lookup.observing import Observed, Scan
 from bertsort_sql.lookup.request import FitRequest
-from bertsort_sql.lookup.table_fit import TableFit
 from bertsort_sql.tables.lookup import LookupRow, read_rows
 
-__all__ = [
-    "Fit",
-    "FitRequest",
-    "LookupRow",
-    "Observed",
-    "Scan",
-    "Source",
-    "TableFit",
-    "fit_table",
-    "read_rows",
-]
+__all__ = ["Fit", "FitRequest", "LookupRow", "Observed", "Scan", "Source", "fit_table", "read_rows"]

@@ -59,9 +59,6 @@ class TableFit:
                     f"Column '{name}' of {source} is {self._types[declared]}, not an ENUM. "
                     "Take it out of 'enum_order', or give it an override."
                 )
-        self.check_scale_names(source)
-
-    def check_scale_names(self, source: str) -> None:
         for name, members in self._request.scales.items():
             if find_name(name, self._types) and not find_name(name, members):
                 raise SettingsError(

@@ -20,27 +20,41 @@ ModelName = Annotated[str, Field(min_length=1)]
 
 class SortSettings(StrictSettings):
     method: Literal["auto", "paper"] = "auto"
-    # A preset, a hub name or a folder, or several to choose from. None is the default preset.
+    """`auto` uses rules and a trained head. `paper` is the published algorithm."""
     model: ModelName | Annotated[list[ModelName], Field(min_length=1)] | None = None
+    """A preset, a name on Hugging Face, a folder, or a list of them. Unset, it is `default`."""
 
-    precision: Literal["int8", "float32"] = "int8"  # of the presets' arithmetic on a CPU
+    precision: Literal["int8", "float32"] = "int8"
+    """The arithmetic of the presets on a CPU."""
 
-    # A second opinion, from a server that speaks OpenAI's protocol. An empty address is none.
     chat_url: str | None = None
+    """The address of a chat server, for a second opinion. An empty one turns that off."""
     chat_model: str | None = None
+    """The model to ask on that server."""
 
     eta: int = Field(default=20_000, ge=1)
+    """For `paper`: a value scores 0 unless it is among this many top predictions."""
     zeta: int = Field(default=4, ge=2, le=7)
+    """For `paper`: how many values start the list."""
     grouping: bool = True
+    """For `paper`: sort values that have words in common as a group."""
     separator: str = Field(default=", ", min_length=1)
+    """For `paper`: what stands between the values in a sentence."""
     ending: str = "."
+    """For `paper`: what ends that sentence."""
 
     max_values: int = Field(default=200, ge=1)
+    """A set with more distinct values is refused."""
     max_value_length: int = Field(default=300, ge=1)
+    """A set with a longer value, in characters, is refused."""
     cache_dir: Path | None = None
+    """Where finished sorts are kept. Unset, it is `BERTSORT_CACHE_DIR` or your cache folder."""
     offline: bool = False
+    """Reach no other machine. Run `bertsort-sql download` first."""
     device: str | None = None
+    """A torch device. Unset, the presets use `cpu`, and the rest take `cuda` if there is one."""
     threads: int | None = Field(default=None, ge=1)
+    """How many cores sorting may use. Unset, it is `OMP_NUM_THREADS`, or else all."""
 
     @field_validator("model", mode="before")
     @classmethod

@@ -18,7 +18,7 @@ from bertsort_sql.ordering.settings import SortSettings
 from bertsort_sql.support.progress import Progress
 
 # Raise this with any change that can alter a result, so that no cache keeps the old one.
-ALGORITHM_VERSION = 7
+ALGORITHM_VERSION = 8
 
 
 class Sorter:

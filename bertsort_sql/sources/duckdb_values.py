@@ -10,6 +10,7 @@ from bertsort_sql.support.sql_text import identifier, literal
 
 # Before version 2, DuckDB collects every distinct value before it applies a limit.
 _STOPS_EARLY = not duckdb.__version__.startswith("1.")
+MOST_OWN_PASSES = 50  # each adds to the depth of the query, which DuckDB limits
 
 
 def observation_sql(relation: str, scans: Mapping[str, Scan], is_columnar: bool) -> str:
@@ -18,7 +19,7 @@ def observation_sql(relation: str, scans: Mapping[str, Scan], is_columnar: bool)
     Stored columns are read one by one, which stops at the first value too many. A view would
     then be computed once for each column, so there one pass serves them all.
     """
-    is_columnar = is_columnar and _STOPS_EARLY
+    is_columnar = is_columnar and _STOPS_EARLY and len(scans) <= MOST_OWN_PASSES
     read = _own_pass if is_columnar else _shared_pass
     entries = []
     for name, scan in scans.items():
@@ -28,10 +29,11 @@ def observation_sql(relation: str, scans: Mapping[str, Scan], is_columnar: bool)
             f"'column': {literal(name)}",
             f"'values': list_transform({values}, lambda v: left(v, {scan.max_value_length + 1}))",
         ]
-        no_rows = f"{_as_source(relation)} where false"
-        fields.append(f"'type': (select typeof(any_value({column})) from {no_rows})")
+        no_rows = f" from {_as_source(relation)} where false"
+        sample = f"(select any_value({column}){no_rows})" if is_columnar else f"any_value({column})"
+        fields.append(f"'type': typeof({sample})")
         if scan.wants_declared_order:
-            fields.append(f"'declared': (select enum_range(any_value({column})) from {no_rows})")
+            fields.append(f"'declared': enum_range({sample})")
         entries.append(f"\n    to_json({{{', '.join(fields)}}})")
     query = f"select to_json([{','.join(entries)}\n])"
     return query if is_columnar or not scans else f"{query} from {_as_source(relation)}"

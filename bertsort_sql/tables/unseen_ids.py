@@ -6,7 +6,7 @@ estimate), and `n_rows` tells that of any stored table. The macros apply the sam
 
 # A batch may have this fraction of the known rows that were expected, less this many times their
 # square root. So a batch of under ten rows is never named.
-LEAST_KNOWN_SHARE = 2 / 3
+LEAST_KNOWN_FRACTION = 2 / 3
 KNOWN_MARGIN = 2
 
 
@@ -16,7 +16,7 @@ def unseen_ids_warning(
     """What to say of one column of a batch. None on an ordinary night."""
     expected_fraction = ids_seen_once / fitted_rows if fitted_rows else 1
     expected_known = rows * (1 - expected_fraction)
-    least_known = LEAST_KNOWN_SHARE * expected_known - KNOWN_MARGIN * expected_known**0.5
+    least_known = LEAST_KNOWN_FRACTION * expected_known - KNOWN_MARGIN * expected_known**0.5
     if rows - unseen_rows >= least_known:
         return None
     return (

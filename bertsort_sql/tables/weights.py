@@ -1,4 +1,4 @@
-"""The stored format of the weights table. docs/formats.md describes each column."""
+"""The stored format of the weights table. docs/reference/formats.md describes it."""
 
 from collections.abc import Iterable
 from typing import Literal

@@ -48,8 +48,16 @@
     {{ return([['%_', ''], ['%0A', '\n'], ['%0D', '\r'], ['%23', '#'], ['%24', '$'], ['%27', "'"], ['%5C', '\\'], ['%25', '%']]) }}
 {%- endmacro %}
 
-{% macro _least_known_share() -%}
+{% macro _least_known_fraction() -%}
     {{ return(0.6666666666666666) }}
+{%- endmacro %}
+
+{% macro _most_disagreement() -%}
+    {{ return(0.2) }}
+{%- endmacro %}
+
+{% macro _fewest_targets() -%}
+    {{ return(100) }}
 {%- endmacro %}
 
 {% macro _known_margin() -%}

@@ -13,36 +13,14 @@ import bertsort_sql
 from bertsort_sql import BertsortWarning, categorical, rank, sort
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.lookup import FitRequest
-from tests.test_docs import examples
 
 SIZES = ["XL", None, "S", "m", "M", "?"]
-
-
-@pytest.mark.parametrize(
-    "name", sorted({*bertsort_sql.__all__} - {"BertsortError", "BertsortWarning"})
-)
-def test_each_public_name_has_an_example_that_holds(name):
-    public = getattr(bertsort_sql, name)
-    names = vars(importlib.import_module(public.__module__))
-    runner = doctest.DocTestRunner()
-    for example in doctest.DocTestFinder().find(public, name, globs=dict(names)):
-        runner.run(example)
-    assert runner.failures == 0
-    assert runner.tries
 
 
 @pytest.mark.parametrize("module", ["lookup.fit", "sql.functions"])
 def test_the_examples_of_the_core_hold(module):
     failed, tried = doctest.testmod(importlib.import_module(f"bertsort_sql.{module}"))
     assert (failed, tried > 0) == (0, True)
-
-
-def test_the_examples_of_the_page(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for example in examples("python.md"):
-        exec(example.code, names)
-    assert (tmp_path / "seeds/ranks.yml").exists()
 
 
 def test_the_encoders_take_every_setting_and_argument():

@@ -41,7 +41,6 @@ MODELS = {
     "passing": "{{ config(materialized='ephemeral') }} select * from {{ ref('fitted') }}",
     "from_ephemeral": encode(f"['size'], {LOOKUP}", "ref('passing')"),
     "appended": "{{ config(materialized='incremental') }}"
-    # dbt-duckdb 1.10 cannot append to a column whose name holds a quote.
     + "with sizes as (select id, size from {{ source('raw', 'orders') }}) "
     + encode(f"['size'], {LOOKUP}", "'sizes'")
     + "{% if is_incremental() %} where id > (select max(id) from {{ this }}) {% endif %}",

@@ -3,10 +3,11 @@
 import hashlib
 import re
 
-import pyarrow as pa
+import numpy as np
 import pytest
 
-from bertsort_sql.encoding.fitted import Encoding
+from bertsort_sql.encoding.description import Code, Feature
+from bertsort_sql.encoding.levels import Levels
 from bertsort_sql.encoding.sql.dialect import SqlDialect
 from bertsort_sql.encoding.sql.query import encoding_query
 from bertsort_sql.tables.seed import read_seed
@@ -314,9 +315,8 @@ def test_a_large_table_goes_out_as_parquet_with_its_join(reference, engines, eng
 @on("clickhouse", "trino", "mysql")
 def test_as_many_codes_as_go_inline_by_default_can_be_run(engine):
     texts = [f"customer {n}" for n in range(4999)] + ["it's"]
-    levels = pa.table({"level_text": texts, "code_1": [-n / 7 for n in range(5000)]})
-    encoding = Encoding("customer", ["code"], levels, [1.0], [1.0], is_id=True)
-    query = encoding_query([encoding], SqlDialect(engine.name), "raw.orders")
+    code = Code(Levels("customer", texts), np.array([*(-n / 7 for n in range(5000)), 1, 1]))
+    query = encoding_query([Feature.of("code", code)], SqlDialect(engine.name), "raw.orders")
     assert {row["code"] for row in engine.rows(query)} == {1, -4999 / 7}
 
 

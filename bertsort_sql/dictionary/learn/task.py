@@ -23,10 +23,6 @@ class Task(BaseModel):
     base: list[float] = [0.0]
 
     @property
-    def scale(self) -> float:
-        return self.unit
-
-    @property
     def output_classes(self) -> Sequence[str | None]:
         """The stored `class` of each output."""
         if self.kind == "multiclass":

@@ -11,12 +11,11 @@ from bertsort_sql.files.readers.base import Batch, TableFile
 from bertsort_sql.files.readers.database import find_table, list_tables, reading
 from bertsort_sql.files.readers.options import check_width
 from bertsort_sql.lookup import Observed, Scan
-from bertsort_sql.sources.duckdb_values import observation_sql, read_observed
+from bertsort_sql.sources.duckdb_values import MOST_OWN_PASSES, observation_sql, read_observed
 from bertsort_sql.support.files import exact_glob
 from bertsort_sql.support.sql_text import identifier, literal
 
 _CELLS_AT_ONCE = 500_000
-_COLUMNS_A_QUERY = 50  # each adds to its depth, which DuckDB limits
 
 
 class _TypedFile(TableFile):
@@ -38,8 +37,8 @@ class _TypedFile(TableFile):
     def observe(self, scans: Mapping[str, Scan]) -> dict[str, Observed]:
         wanted, observed = list(scans.items()), dict[str, Observed]()
         with self._reading() as connection:
-            for start in range(0, len(wanted), _COLUMNS_A_QUERY):
-                some = dict(wanted[start : start + _COLUMNS_A_QUERY])
+            for start in range(0, len(wanted), MOST_OWN_PASSES):
+                some = dict(wanted[start : start + MOST_OWN_PASSES])
                 narrow = f"(select {', '.join(map(identifier, some))} from {self.relation})"
                 query = observation_sql(narrow, some, self._is_columnar)
                 observed |= read_observed(connection.execute(query).fetchall()[0][0])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-# A rule's confidence is one of these levels. docs/ordering-benchmarks.md measures them.
+# A rule's confidence is one of these levels. docs/results/orders.md measures them.
 CLEAR = 0.98  # every character in which the labels differ was read, in the only way possible
 TILED = 0.95  # some words were not read, but the ranges meet end to end
 LIKELY = 0.8  # the reading is the usual one, and nothing in the labels proves it

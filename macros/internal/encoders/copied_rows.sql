@@ -39,8 +39,8 @@
     {% set found = [] %}
     {% for number in run_query(bertsort_sql._whole_query(query)).rows[0] %}{% do found.append((number or 0) | float) %}{% endfor %}
     {% set n_rows, n_distinct, n_targets, disagreements, by_chance, pairs, particular_pairs, n_ids = found %}
-    {% set all_agree = present | length > 3 and n_distinct >= 100 and disagreements <= 0.2 * by_chance %}
-    {% set copies = pairs if all_agree else particular_pairs if n_targets >= 100 else 0 %}
+    {% set all_agree = present | length > 3 and n_distinct >= 100 and disagreements <= bertsort_sql._most_disagreement() * by_chance %}
+    {% set copies = pairs if all_agree else particular_pairs if n_targets >= bertsort_sql._fewest_targets() else 0 %}
     {#- They matter once they are a twentieth of the other rows of a row's ID. -#}
     {% if copies * n_ids * 20 > n_rows * n_rows %}
         {% do bertsort_sql._warn("rows that " ~ fitted.identifier ~ " was fitted on are equal in all but '" ~ fit.fold_key

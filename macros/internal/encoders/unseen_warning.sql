@@ -59,7 +59,7 @@
         {% for column in columns %}
             {% set n_rows, n_known, unseen = batch[0] | int, batch[loop.index] | int, fractions.get(column | lower, 1) %}
             {% set expected = n_rows * (1 - unseen) %}
-            {% if n_known < bertsort_sql._least_known_share() * expected - bertsort_sql._known_margin() * expected ** 0.5 %}
+            {% if n_known < bertsort_sql._least_known_fraction() * expected - bertsort_sql._known_margin() * expected ** 0.5 %}
                 {% do bertsort_sql._warn((n_rows - n_known) ~ ' of ' ~ n_rows ~ " rows have an ID in '" ~ column ~ "' that "
                     ~ fitted.identifier ~ ' never saw, where about ' ~ (n_rows * unseen) | round | int
                     ~ ' were expected. Check that the IDs are written as they were at the fit, or refit.') %}

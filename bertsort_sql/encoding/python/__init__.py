@@ -1,1 +1,0 @@
-"""Goes with `encoding/fitted.py`."""

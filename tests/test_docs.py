@@ -1,3 +1,0 @@
-from tests.docs.reader import examples
-
-__all__ = ["examples"]
