@@ -63,6 +63,7 @@ class DictionaryEncoder(Encoder):
     freeze: bool | None = None
     time: Any = None
     look_ahead: bool | None = None
+    label_delay: float | str | timedelta | None = None
     warn_of_bursts: bool | None = None
     crosses: Sequence[Sequence[Any]] | None = None
     vector_size: int | None = None

@@ -26,6 +26,7 @@ from bertsort_sql.dictionary.store.reading import StoredWeights, earlier_name_ho
 from bertsort_sql.dictionary.store.seen_rows import SeenRows
 from bertsort_sql.dictionary.store.writing import WeightsTable
 from bertsort_sql.dictionary.time.arrivals import check_arrivals, check_groups
+from bertsort_sql.dictionary.time.delay import wait_for_targets
 from bertsort_sql.dictionary.time.timing import advance_time, check_times
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.support.progress import report
@@ -62,6 +63,10 @@ def train(
         after, keeps_state = online.watermark if online else None, settings.watermark or in_batches
         source = open_source(scratch, after)
         rows = TrainingRows(scratch, source, settings, after, online.view if online else None)
+        earlier = online.details if online else None
+        timeline = earlier.timeline if earlier else None
+        if settings.label_delay:
+            wait_for_targets(rows, settings.label_delay, timeline, name)
         census = Census.of(rows, is_online=bool(keeps_state))
         seen = online.seen_rows() if online else SeenRows()
         seen = seen.with_room_for(max(seen.n_rows, census.old) + census.new, source.most_seen_rows)
@@ -76,7 +81,6 @@ def train(
         checks.check_census(census, settings, name)
         if not online:
             warn_of_bursts(source, settings, census.new, name)
-        earlier = online.details if online else None
         groups = None
         if keeps_state and settings.group_column:
             groups = check_groups((earlier.groups if earlier else None) or SeenRows(), rows, name)
@@ -84,7 +88,7 @@ def train(
 
         started = time.perf_counter()
         checks.check_numbers(rows)
-        is_calendar = check_times(rows, earlier.timeline if earlier else None)
+        is_calendar = check_times(rows, timeline)
         numbering = Numbering(rows)
         model = _model(rows, numbering, online)
         model.keeps_state = bool(keeps_state)
@@ -137,7 +141,7 @@ def _has_nothing_new(
     stored: Details, is_online: bool, settings: DictionarySettings, census: Census
 ) -> bool:
     if is_online:  # With no watermark, its caller has vouched that every row is new.
-        return bool(settings.watermark) and census.new == 0
+        return bool(settings.arrival_column) and census.new == 0
     earlier = stored.carried_on(stored.settings).model_copy(update={"freeze": settings.freeze})
     # Before format 3, a fingerprint ended without that of the groups.
     is_same = f"{census.fingerprint}:".startswith(f"{stored.fingerprint}:")

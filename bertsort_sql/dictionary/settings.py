@@ -56,6 +56,7 @@ STRUCTURAL = (
     "placement",
     "time",
     "look_ahead",
+    "label_delay",
     "crosses",
     "vector_size",
     "row_weight",
@@ -94,6 +95,8 @@ class DictionarySettings(StrictSettings):
     """A column of dates, timestamps or numbers. The folds are then spans of it."""
     look_ahead: bool | None = None
     """With `time`, true lets a training row learn from later spans too. Unset, it does not."""
+    label_delay: Duration | None = None
+    """How long after its `time` a row's target is known. No earlier row's features use it."""
     warn_of_bursts: bool = True
     """Warn when random folds split rows that come in bursts."""
     crosses: tuple[tuple[Name, Name], ...] = ()
@@ -176,6 +179,10 @@ class DictionarySettings(StrictSettings):
     def _check_time(self) -> Self:
         if self.is_past_only and not self.time:
             raise ValueError("'look_ahead: false' needs 'time', the column that orders the rows")
+        if self.label_delay and not self.time:
+            raise ValueError("label_delay needs 'time', the column that it is counted from")
+        if self.label_delay and self.look_ahead:
+            raise ValueError("'look_ahead: true' would undo label_delay: remove one of them")
         if (self.half_life or self.expire_after) and not self.clock:
             raise ValueError("half_life and expire_after need 'time' or 'watermark' to tell age by")
         return self
@@ -219,6 +226,11 @@ class DictionarySettings(StrictSettings):
     def clock(self) -> str | None:
         """The column that gives a row's time, if anything needs one."""
         return self.time or (self.watermark if self.half_life or self.expire_after else None)
+
+    @property
+    def arrival_column(self) -> str | None:
+        """What tells new rows from old. Rows that wait for a target come again in each batch."""
+        return self.watermark or (self.time if self.label_delay else None)
 
     @property
     def columns_by_setting(self) -> dict[str, tuple[str, ...]]:

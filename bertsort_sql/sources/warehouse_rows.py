@@ -50,7 +50,9 @@ class WarehouseRows:
     ) -> None:
         """`after` is the watermark in the table `weights`. Rows that are not past it stay put."""
         self._transfer, self._engine, self._settings = transfer, transfer.engine, settings
-        self._table, self._after, self._weights = table.sql, after, weights
+        self._table, self._weights = table.sql, weights
+        # Under a delay, a row that is not past the watermark may be yet to be learned.
+        self._after = None if settings.label_delay else after
         self._columns = {
             name.lower(): _Column(transfer.identifier(name), kind_of(sql_type))
             for name, sql_type in table.types.items()

@@ -140,15 +140,6 @@ def test_the_bar_is_higher_where_side_features_give_the_id_away():
     assert not is_used("length")
 
 
-@pytest.fixture
-def pinned(monkeypatch):
-    """Nothing is tuned, so that the folds share nothing."""
-    monkeypatch.setattr("bertsort_sql.dictionary.learn.vectors.tune", lambda *_: (2, 3.0, 1.0))
-    monkeypatch.setattr("bertsort_sql.dictionary.learn.crosses.SHRINKAGES", [2.0])
-    monkeypatch.setattr("bertsort_sql.dictionary.learn.crossfit._SETTLED", np.inf)
-    return {"shrinkage": 2, "least_gain": 0}
-
-
 @pytest.mark.parametrize("folds", FOLDS)
 @pytest.mark.parametrize("target", TARGETS)
 def test_no_target_reaches_any_feature_of_its_own_row(pinned, target, folds):

@@ -12,6 +12,12 @@ MAX_CLASSES = 100
 
 
 def check_census(census: Census, settings: DictionarySettings, name: str) -> None:
+    if census.new == 0 and settings.label_delay:
+        raise DataError(
+            f"There are no rows to train on: none with a '{settings.target}' is a label_delay "
+            f"({settings.label_delay}) before the latest '{settings.time}'. Give a longer history, "
+            "or check 'target' and 'where'."
+        )
     if census.new == 0:
         cause = (
             f"the target '{settings.target}' is NULL in all {census.skipped:,} of them"

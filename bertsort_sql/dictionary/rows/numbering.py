@@ -60,20 +60,22 @@ class Numbering:
         wanted += ["the_time"] if settings.clock else []
         kept = ["fold_text", "group_text", "clock_text", "amount", "row_weight", "the_time"]
         query = f"""
-            select fold, {self._ties()} as ties, {", ".join(wanted)},
+            select fold, {self._ties(model)} as ties, {", ".join(wanted)},
                 cast({target} as double) as target, {shuffled} as shuffled
             from (
-                select cast({rows.fold(model.timeline)} as tinyint) as fold,
+                select cast({rows.fold(model.timeline, rows.own_time)} as tinyint) as fold,
                     {", ".join([*kept, *rows.names("numeric"), *codes])}
                 from {rows.new} as r {" ".join(joins)}
             )"""
         return rows.source.rows(query, largest_sample(settings))
 
-    def _ties(self) -> str:
+    def _ties(self, model: Model) -> str:
         """SQL for `Chunk.ties`: the row's fold, and those of the other rows of its group."""
         settings, fold = self._settings, "fold"
+        if settings.label_delay:  # Only the spans after that in which its target is known see it.
+            fold = self._rows.fold(model.timeline)
         if settings.is_past_only:  # A row of unknown time may lie in any other's future.
-            fold = f"case when clock_text is null then {settings.folds - 1} else fold end"
+            fold = f"case when clock_text is null then {settings.folds - 1} else {fold} end"
         own = f"cast(power(2, {fold}) as bigint)"
         return f"bit_or({own}) over (partition by group_text)" if settings.group_column else own
 

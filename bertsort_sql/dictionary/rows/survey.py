@@ -31,6 +31,11 @@ def learn_units(model: Model, rows: Rows) -> None:
     if model.runs:
         return
 
+    if np.count_nonzero(fold_sizes) < 2 and settings.label_delay:
+        raise DataError(
+            f"Under a label_delay of {settings.label_delay}, no row whose target is due has "
+            f"others to learn from. Give a history in '{settings.time}' of at least three delays."
+        )
     if np.count_nonzero(fold_sizes) < 2:
         raise DataError(
             f"Every training row falls in one fold, so none can be encoded without its own "

@@ -37,9 +37,13 @@ class TrainingRows:
             time = f"coalesce({time_number(self.engine, 'clock_text')}, {EARLIEST})"
         chosen = source.chosen(select, settings.where)
         self.eligible = f"(select *, {time} as the_time from {chosen})"
+        self.items = [*cells, "the_time"]
+        # time/delay.py changes these two.
+        self.own_time = "the_time"
+        self.as_of: float | None = None
         self.swaps: dict[int, Swaps] = {}
         if stored:
-            self._write_ids_as_stored([*cells, "the_time"])
+            self._write_ids_as_stored()
 
     @property
     def new(self) -> str:
@@ -49,9 +53,9 @@ class TrainingRows:
     def row_hash(self) -> str:
         return self.engine.row_hash(["fold_text", *self.names("id")])
 
-    def fold(self, timeline: Timeline | None) -> str:
+    def fold(self, timeline: Timeline | None, time: str = "the_time") -> str:
         if timeline and timeline.spans:
-            return fold_sql(timeline.spans, "the_time")
+            return fold_sql(timeline.spans, time)
         return self.engine.hash_bucket("fold_text", self.settings.folds)
 
     def names(self, *roles: str) -> list[str]:
@@ -89,19 +93,21 @@ class TrainingRows:
         }
 
     def _arrival(self, after: str | None) -> dict[str, str]:
-        if not (watermark := self.settings.watermark):
+        if not (watermark := self.settings.arrival_column):
             return {"arrival": "cast(null as integer)", "is_new": "true"}
         arrival, is_new = self.columns.sql(watermark), "true"
         if after is not None:
             sql_type = self.engine.sql_type(self.columns.type_of(watermark))
             stored = f"cast({self.engine.literal(after)} as {sql_type})"
             is_new = f"coalesce({arrival} > {stored}, false)"
+            # A row that has waited for its target must not take the watermark back.
+            arrival = f"greatest({arrival}, {stored})"
         return {"arrival": arrival, "is_new": is_new}
 
     def _text(self, column: str | None) -> str:
         return self.engine.id_text(self.columns.sql(column)) if column else self.engine.literal("")
 
-    def _write_ids_as_stored(self, items: list[str]) -> None:
+    def _write_ids_as_stored(self) -> None:
         """Where an ID's type has changed, so that it gets no second weight."""
         for position, column in enumerate(self.settings.ids):
             ids = self.scratch.view(f"""select distinct id as text, 0::bigint as code
@@ -114,5 +120,5 @@ class TrainingRows:
             join = twins.join(f"select text as twin from {self.source.from_scratch(ids)}", name)
             rows, as_stored = f"{self.eligible} as given {join}", twins.as_stored(name)
             if self.ask(f"select 1 from {rows} where {as_stored} <> {name} limit 1"):
-                others = ", ".join(each for each in items if each != name)
+                others = ", ".join(each for each in self.items if each != name)
                 self.eligible = f"(select {as_stored} as {name}, {others} from {rows})"

@@ -20,7 +20,7 @@ def check_arrivals(
     stored: StoredWeights, seen: SeenRows, tallies: Tallies, census: Census, name: str
 ) -> int:
     """The number of late rows. Refuses a run that would learn its old rows again."""
-    watermark, grown = stored.details.settings.watermark, census.old - stored.details.rows_seen
+    watermark, grown = stored.details.settings.arrival_column, census.old - stored.details.rows_seen
     late, about = max(0, grown), ""
     if stored.has_seen_rows:
         changes = seen.compare(tallies)
@@ -83,9 +83,9 @@ def _check_returns(stored: StoredWeights, changes: Changes, census: Census, name
     )
     if changes.returned > max(3 * changes.returned_by_chance, _RELOAD_FRACTION * census.new):
         raise DataError(
-            f"{cause}. They would be learned twice, since '{settings.watermark}' was set anew, as "
-            "by now() in a rebuilt table. Use a watermark that a row keeps for good, or none, and "
-            "refit.",
+            f"{cause}. They would be learned twice, since '{settings.arrival_column}' was set "
+            "anew, as by now() in a rebuilt table. Use a watermark that a row keeps for good, or "
+            "none, and refit.",
             needs_refit=True,
         )
     warn(f"{cause}. If they are the same rows, they now count twice until a refit.")

@@ -27,6 +27,7 @@ class Timeline(BaseModel):
     latest: float  # of all rows learned
     fold_latest: list[float]  # the same for each fold
     spans: list[Span] = []  # in order. Empty where folds are random.
+    as_of: float | None = None  # under a label_delay, the latest row's time, learned or not
 
 
 def folds_of(spans: Sequence[Span], times: np.ndarray) -> np.ndarray:

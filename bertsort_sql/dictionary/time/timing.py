@@ -5,6 +5,7 @@ import numpy as np
 from bertsort_sql.dictionary.learn.copies import Handover
 from bertsort_sql.dictionary.learn.model import Model
 from bertsort_sql.dictionary.rows.training_rows import TrainingRows
+from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.time import spans
 from bertsort_sql.dictionary.time.clock import day_in, length_of, time_number
 from bertsort_sql.dictionary.time.spans import EARLIEST, Span, Timeline
@@ -44,7 +45,7 @@ def advance_time(model: Model, rows: TrainingRows, is_calendar: bool, n_rows: in
         max([found.get(fold, EARLIEST), *(timeline.fold_latest[each] for each in folds)])
         for fold, folds in enumerate(held)
     ]
-    timeline.latest = max(timeline.fold_latest)
+    timeline.latest, timeline.as_of = max(timeline.fold_latest), rows.as_of
     handover = Handover.between(earlier, model.copies(), held)
     if model.runs and handover.changes_anything:
         for column in model.columns:
@@ -111,10 +112,14 @@ def check_times(rows: TrainingRows, earlier: Timeline | None) -> bool:
             f"{'numbers' if is_calendar else 'dates'}. Cast it back, or refit.",
             needs_refit=True,
         )
-    for setting in ("half_life", "expire_after"):
-        if isinstance(getattr(settings, setting), str) and not is_calendar:
+    check_durations(settings, is_calendar)
+    return is_calendar
+
+
+def check_durations(settings: DictionarySettings, is_calendar: bool) -> None:
+    for setting in ("label_delay", "half_life", "expire_after"):
+        if isinstance(given := getattr(settings, setting), str) and not is_calendar:
             raise SettingsError(
-                f"{setting} is '{getattr(settings, setting)}', but '{name}' holds plain numbers. "
+                f"{setting} is '{given}', but '{settings.clock}' holds plain numbers. "
                 "Give a number in the same units, or cast the column to a date or a timestamp."
             )
-    return is_calendar
