@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from datetime import timedelta
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import duckdb
 import pyarrow as pa
@@ -65,7 +65,7 @@ class DictionaryEncoder(Encoder):
     look_ahead: bool | None = None
     label_delay: float | str | timedelta | None = None
     warn_of_bursts: bool | None = None
-    crosses: Sequence[Sequence[Any]] | None = None
+    crosses: Sequence[Sequence[Any]] | Literal["auto"] | None = None
     vector_size: int | None = None
     row_weight: Any = None
     half_life: float | str | timedelta | None = None

@@ -4,18 +4,14 @@ import time
 from functools import cache, partial
 
 import duckdb
-import numpy as np
 import pyarrow as pa
 
-from bertsort_sql.dictionary.learn.crosses import Cross
 from bertsort_sql.dictionary.learn.fit import fit
 from bertsort_sql.dictionary.learn.id_weights import IdWeights
 from bertsort_sql.dictionary.learn.model import Metric, Model
 from bertsort_sql.dictionary.rows import checks
 from bertsort_sql.dictionary.rows.bursts import warn_of_bursts
 from bertsort_sql.dictionary.rows.census import Census, tally
-from bertsort_sql.dictionary.rows.columns import matrix
-from bertsort_sql.dictionary.rows.memory import check_memory
 from bertsort_sql.dictionary.rows.numbering import Numbering
 from bertsort_sql.dictionary.rows.side_features import Features
 from bertsort_sql.dictionary.rows.source import OpenSource
@@ -97,7 +93,7 @@ def train(
         n_ids = sum(numbering.n_ids)
         report(f"{name}: learning from {census.new:,} rows ({model.task.kind}, {n_ids:,} IDs)")
         with numbering.rows(model) as numbered:
-            metrics = fit(model, numbered)
+            metrics = fit(model, numbered, partial(numbering.blank_cross, model))
         if losses := [
             f"{m.subject} {m.value:.5g}" for m in metrics if m.metric == "comparison_loss"
         ]:
@@ -151,7 +147,11 @@ def _has_nothing_new(
 def _model(rows: TrainingRows, numbering: Numbering, online: StoredWeights | None) -> Model:
     """A model with room for every ID and pair, and with what earlier runs have learned."""
     settings, task = rows.settings, online.details.task if online else checks.infer_task(rows)
-    check_memory(settings, task.n_outputs, numbering.n_ids, list(map(len, numbering.pairs)))
+    names = settings.named_crosses
+    if online:  # which keeps those that its first run found
+        names = tuple(each.columns for each in online.details.encoding.crosses)
+    crosses = [(settings.ids.index(first), settings.ids.index(second)) for first, second in names]
+    numbering.check_memory(task.n_outputs, crosses)
     if online:
         checks.check_target(rows, task)
         model = online.model(numbering.n_ids)
@@ -159,11 +159,7 @@ def _model(rows: TrainingRows, numbering: Numbering, online: StoredWeights | Non
     else:
         columns = [IdWeights.blank(n, settings.folds, task.n_outputs) for n in numbering.n_ids]
         model = Model(settings, task, Features.blank(len(settings.nominal)), columns)
-    for names, pairs in zip(settings.crosses, numbering.pairs, strict=True):
-        first, second = map(settings.ids.index, names)
-        shapes = [model.columns[each].weights.shape for each in (first, second)]
-        ids = matrix(pairs, ["own", "other"], np.int32)
-        model.crosses.append(Cross.blank((first, second), ids, shapes))
+    model.crosses = [numbering.blank_cross(model, each) for each in crosses]
     if online:
         online.load_ids(model, numbering.ids)
     return model

@@ -99,8 +99,8 @@ class DictionarySettings(StrictSettings):
     """How long after its `time` a row's target is known. No earlier row's features use it."""
     warn_of_bursts: bool = True
     """Warn when random folds split rows that come in bursts."""
-    crosses: tuple[tuple[Name, Name], ...] = ()
-    """Pairs of `ids` that act together."""
+    crosses: tuple[tuple[Name, Name], ...] | Literal["auto"] = ()
+    """Pairs of `ids` that act together. `auto` finds up to four."""
     vector_size: Annotated[int, Field(ge=1, le=64, strict=True)] | None = None
     """The length of each ID's vector in a cross. Unset, it is tuned: 4, 8 or 16."""
     row_weight: Name | None = None
@@ -191,13 +191,14 @@ class DictionarySettings(StrictSettings):
     @classmethod
     def _check_pairs(cls, given: Any) -> Any:
         is_list = isinstance(given, list | tuple)
-        if not is_list or any(not isinstance(e, list | tuple) or len(e) != 2 for e in given):
-            raise ValueError("give a list of pairs, as in [[customer_id, product_id]]")
+        are_pairs = is_list and all(isinstance(e, list | tuple) and len(e) == 2 for e in given)
+        if not (are_pairs or (isinstance(given, str) and given == "auto")):
+            raise ValueError("give 'auto', or a list of pairs, as in [[customer_id, product_id]]")
         return given
 
     @model_validator(mode="after")
     def _check_crosses(self) -> Self:
-        for cross in self.crosses:
+        for cross in self.named_crosses:
             if strays := [name for name in cross if name not in self.ids]:
                 raise ValueError(f"crosses names '{strays[0]}', which is not in ids")
             if cross[0] == cross[1] or list(map(set, self.crosses)).count(set(cross)) > 1:
@@ -205,6 +206,10 @@ class DictionarySettings(StrictSettings):
         if self.vector_size and not self.crosses:
             raise ValueError("vector_size needs 'crosses', the pairs of ID columns to give vectors")
         return self
+
+    @property
+    def named_crosses(self) -> tuple[tuple[str, str], ...]:
+        return () if self.crosses == "auto" else self.crosses
 
     @property
     def fold_column(self) -> str:

@@ -1,11 +1,11 @@
 """The blocks of features beyond the weights, fitted once the weights have settled."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
-from bertsort_sql.dictionary.learn import vectors
+from bertsort_sql.dictionary.learn import cross_search, vectors
 from bertsort_sql.dictionary.learn.crosses import Cross, CrossFit, PairIndex
 from bertsort_sql.dictionary.learn.crossfit import Response, add_evidence, pieces
 from bertsort_sql.dictionary.learn.id_weights import add_own_effects
@@ -19,6 +19,9 @@ from bertsort_sql.tables.weights import block_name
 _TRIED_CELLS = 300_000
 # What a block of noise saves by luck is seldom more than this many rows' worth of loss.
 _LUCK = 4
+
+# Makes a cross of the ID columns at two positions.
+BlankCross = Callable[[tuple[int, int]], Cross]
 
 
 class _Scores:
@@ -38,7 +41,9 @@ class _Scores:
             yield chunk, scores
 
 
-def fit_blocks(model: Model, rows: Rows, respond: Response, verdicts: Verdicts) -> list[Metric]:
+def fit_blocks(
+    model: Model, rows: Rows, respond: Response, verdicts: Verdicts, blank_cross: BlankCross
+) -> list[Metric]:
     if not model.has_blocks:
         return []
     scores, metrics = _Scores(model, respond), []
@@ -50,8 +55,35 @@ def fit_blocks(model: Model, rows: Rows, respond: Response, verdicts: Verdicts) 
         column.counts, column.squares = counts, squares
     for cross in model.crosses:
         metrics += _fit_cross(model, cross, rows, scores, verdicts)
+    for columns in _promising_pairs(model, rows, scores):
+        cross = blank_cross(columns)
+        found = _fit_cross(model, cross, rows, scores, verdicts)
+        blocks = [block_name(kind, *model.names_of(cross)) for kind in ("affinity", "weight")]
+        if any(model.blocks[block] for block in blocks):
+            model.crosses.append(cross)
+            metrics += found
+        else:
+            scores.crosses.pop()
+            verdicts.forget(blocks)
     _try_counts_and_spreads(model, rows, scores, verdicts)
     return metrics
+
+
+def _promising_pairs(model: Model, rows: Rows, scores_of: _Scores) -> list[tuple[int, int]]:
+    """Those for `crosses: auto` to fit. Only a first run looks, so that the features stay put."""
+    if model.settings.crosses != "auto" or model.runs or len(model.columns) < 2:
+        return []
+    task, limit = model.task, min(_TRIED_CELLS, cross_search.most_rows(len(model.columns)))
+    sample = Chunk.joined(rows.sample(max(1, limit // task.n_outputs)))
+    row_weights = scores_of.copies.row_weights(sample)
+    in_folds = np.bincount(sample.folds, row_weights[:, -1], model.settings.folds)
+    fold = np.argmax(row_weights.sum(axis=0)[:-1] * in_folds)
+    scores = np.concatenate([each[:, fold] for _, each in scores_of.of(sample)])
+    return cross_search.CrossSearch(
+        *_parabola(task, scores, task.outcomes(sample.target)),
+        seen=row_weights[:, fold],
+        held_out=row_weights[:, -1] * (sample.folds == fold),
+    ).best_pairs(sample.ids)
 
 
 def _add_scatter(scores_of: _Scores, totals: Totals, whole: Chunk) -> None:
@@ -68,8 +100,7 @@ def _fit_cross(
     model: Model, cross: Cross, rows: Rows, scores: _Scores, verdicts: Verdicts
 ) -> list[Metric]:
     settings, shape, columns = model.settings, cross.evidence.shape, cross.columns
-    index = PairIndex(cross)
-    names = [settings.ids[column] for column in columns]
+    index, names = PairIndex(cross), model.names_of(cross)
     report(f"crossing {' and '.join(names)}: {len(cross.ids):,} pairs")
     evidence, counts, (loss, precision) = rows.aggregate(
         lambda: [np.zeros(shape), np.zeros(shape[1:3]), np.zeros(2)],
@@ -85,18 +116,22 @@ def _fit_cross(
     del evidence
     fit = CrossFit(cross, explained, loss / max(precision, 1e-300), settings.seed)
 
+    def passes(block: str, gain: float) -> bool:
+        luck = _LUCK / max(cross.counts[:, -1].sum(), 1)
+        return verdicts.passes(block, max(0.0, gain - luck), columns)
+
     block, fixed = block_name("affinity", *names), settings.vector_size or cross.size
     size, penalty, gain = fit.tune_vectors((fixed,) if fixed else vectors.SIZES)
     added = np.zeros(shape[1:])
-    if verdicts.passes(block, gain, columns):
+    if passes(block, gain):
         found, affinities, gain = fit.fit_vectors(size, penalty)
-        if verdicts.passes(block, gain, columns):
+        if passes(block, gain):
             cross.vectors, added = found, affinities
     metrics = [Metric("vector_size", cross.size, block), Metric("penalty", penalty, block)]
 
     block = block_name("weight", *names)
     weights, shrinkage, gain = fit.fit_weights(beyond=added)
-    if verdicts.passes(block, gain, columns):
+    if passes(block, gain):
         cross.weights = weights
     scores.crosses.append((index, added + cross.weights))
     return [*metrics, Metric("penalty", shrinkage, block), Metric("pairs", len(cross.ids), block)]
@@ -156,5 +191,5 @@ def _try_counts_and_spreads(
         try_out(block_name("count", name), logged(column.counts, cell[0]), [position])
         try_out(block_name("spread", name), column.spreads(*cell), [position])
     for cross, (index, _) in zip(model.crosses, scores_of.crosses, strict=True):
-        block = block_name("count", *(names[column] for column in cross.columns))
+        block = block_name("count", *model.names_of(cross))
         try_out(block, logged(cross.counts, index.of_rows(sample)), cross.columns)

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bertsort_sql.dictionary.learn.blocks import fit_blocks
+from bertsort_sql.dictionary.learn.blocks import BlankCross, fit_blocks
 from bertsort_sql.dictionary.learn.comparison import COMPARED_CELLS, Scorer, compare
 from bertsort_sql.dictionary.learn.crossfit import Response, added_to, crossfit
 from bertsort_sql.dictionary.learn.id_weights import HELD_OUT_PRECISION, PRECISION, IdWeights
@@ -28,14 +28,14 @@ _ROUGH_SWEEPS = 3
 _INPUT_SWEEPS = 8
 
 
-def fit(model: Model, rows: Rows) -> list[Metric]:
+def fit(model: Model, rows: Rows, blank_cross: BlankCross) -> list[Metric]:
     """Teach `model` these rows, in place. Its columns must already have room for their IDs."""
     learn_units(model, rows)
     verdicts = Verdicts(model, rows)
     if model.settings.uses_network:
-        metrics = _fit_with_network(model, rows, verdicts)
+        metrics = _fit_with_network(model, rows, verdicts, blank_cross)
     else:
-        metrics = _fit_features(model, rows, _without_network(model), verdicts)
+        metrics = _fit_features(model, rows, _without_network(model), verdicts, blank_cross)
     count_ids(model, rows)
     metrics += compare(model, rows, scorer(model))
     for name, column in zip(model.settings.ids, model.columns, strict=True):
@@ -66,17 +66,24 @@ def _without_network(model: Model) -> Response:
 
 
 def _fit_features(
-    model: Model, rows: Rows, respond: Response, verdicts: Verdicts, **limits: int
+    model: Model,
+    rows: Rows,
+    respond: Response,
+    verdicts: Verdicts,
+    blank_cross: BlankCross,
+    **limits: int,
 ) -> list[Metric]:
     curves = crossfit(model, rows, respond, verdicts, **limits)
     for name, column in zip(model.settings.ids, model.columns, strict=True):
         _check(name, column, verdicts)
         if not model.keeps_state:
             column.forget_evidence()
-    return curves + fit_blocks(model, rows, respond, verdicts)
+    return curves + fit_blocks(model, rows, respond, verdicts, blank_cross)
 
 
-def _fit_with_network(model: Model, rows: Rows, verdicts: Verdicts) -> list[Metric]:
+def _fit_with_network(
+    model: Model, rows: Rows, verdicts: Verdicts, blank_cross: BlankCross
+) -> list[Metric]:
     from bertsort_sql.dictionary.learn.joint_training import JointTrainer
     from bertsort_sql.dictionary.learn.network import Network, one_thread
 
@@ -87,7 +94,7 @@ def _fit_with_network(model: Model, rows: Rows, verdicts: Verdicts) -> list[Metr
         network = Network(model)
         if model.settings.placement == "input":
             return metrics + _fit_features(
-                model, rows, network.respond, verdicts, max_sweeps=_INPUT_SWEEPS
+                model, rows, network.respond, verdicts, blank_cross, max_sweeps=_INPUT_SWEEPS
             )
 
         def scored(chunk: Chunk) -> Chunk:
@@ -97,7 +104,7 @@ def _fit_with_network(model: Model, rows: Rows, verdicts: Verdicts) -> list[Metr
 
         with rows.map(scored) as scored_rows:
             respond = added_to(lambda chunk: chunk.numeric, model.task)
-            return metrics + _fit_features(model, scored_rows, respond, verdicts)
+            return metrics + _fit_features(model, scored_rows, respond, verdicts, blank_cross)
 
 
 def _guess_shrinkage(model: Model, rows: Rows) -> None:
@@ -130,7 +137,7 @@ def _check(name: str, column: IdWeights, verdicts: Verdicts) -> None:
 def _report_unused(model: Model, verdicts: Verdicts) -> None:
     """A warning only for what was asked for by name. The rest is fitted unasked."""
     unused = verdicts.unused()
-    for cross in model.settings.crosses:
+    for cross in model.settings.named_crosses:
         if all(block_name(kind, *cross) in unused for kind in ("affinity", "weight")):
             warn(
                 f"crossing '{cross[0]}' and '{cross[1]}' does not help to predict held-out rows, "

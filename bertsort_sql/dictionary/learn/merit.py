@@ -43,6 +43,10 @@ class Verdicts:
         self._model.blocks[block] = is_on
         return is_on
 
+    def forget(self, blocks: Iterable[str]) -> None:
+        for block in blocks:
+            del self.gains[block], self._model.blocks[block]
+
     def metrics(self) -> list[Metric]:
         found = [Metric("gain", gain, block) for block, gain in self.gains.items()]
         found += [Metric("in_use", self._model.blocks[block], block) for block in self.gains]

@@ -32,7 +32,7 @@ class Model:
     # The network never trains on this fold, so losses measured on it are honest.
     validation_fold: int = 0
     runs: int = 0
-    crosses: list[Cross] = field(default_factory=list)  # in the order of settings.crosses
+    crosses: list[Cross] = field(default_factory=list)  # those named, in order, or those found
     timeline: Timeline | None = None
     usual_weight: float = 1.0  # the first run's mean `row_weight`, which counts as one row
     blocks: dict[str, bool] = field(default_factory=dict)  # by name, whether each is in use
@@ -43,6 +43,10 @@ class Model:
 
     def copies(self) -> Copies:
         return Copies.of(self.settings, self.timeline, self.usual_weight)
+
+    def names_of(self, cross: Cross) -> tuple[str, str]:
+        first, second = cross.columns
+        return self.settings.ids[first], self.settings.ids[second]
 
     def count_factors(self, counts: np.ndarray) -> np.ndarray:
         """For each copy, what brings its (IDs, copies) counts to the size of the whole fit."""

@@ -1,7 +1,7 @@
 """Refuse a fit that memory cannot hold, before it starts."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from bertsort_sql.dictionary.learn.vectors import SIZES
@@ -14,16 +14,20 @@ _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.
 
 
 def check_memory(
-    settings: DictionarySettings, n_outputs: int, n_ids: Sequence[int], n_pairs: Sequence[int]
+    settings: DictionarySettings,
+    n_outputs: int,
+    n_ids: Sequence[int],
+    n_pairs: Mapping[tuple[int, int], int],
 ) -> None:
+    """`n_pairs` is for each cross, by its columns' positions."""
     cells, size = (settings.folds + 1) * n_outputs, settings.vector_size or max(SIZES)
-    doubles = cells * (_OF_AN_ID * sum(n_ids) + _OF_A_PAIR * sum(n_pairs))
-    for cross in settings.crosses:
-        crossed = [n_ids[settings.ids.index(name)] for name in cross]
+    doubles = cells * (_OF_AN_ID * sum(n_ids) + _OF_A_PAIR * sum(n_pairs.values()))
+    for cross in n_pairs:
+        crossed = [n_ids[position] for position in cross]
         doubles += 3 * cells * size * sum(crossed) + 2 * size**2 * max(crossed)
     needed, limit = doubles * 8 / 1e9, settings.max_memory_gb or _installed_gb()
     if limit and needed > limit:
-        pairs = f" and {sum(n_pairs):,} pairs" if n_pairs else ""
+        pairs = f" and {sum(n_pairs.values()):,} pairs" if n_pairs else ""
         classes = f" and {n_outputs} classes" if n_outputs > 1 else ""
         owner = "max_memory_gb allows" if settings.max_memory_gb else "this machine has"
         fewer = (

@@ -1,12 +1,17 @@
 """Gives each stored or new ID, pair and level a number, and reads the rows as those numbers."""
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 
+import numpy as np
 import pyarrow as pa
 
+from bertsort_sql.dictionary.learn.crosses import Cross
 from bertsort_sql.dictionary.learn.fit import largest_sample
 from bertsort_sql.dictionary.learn.model import Model
 from bertsort_sql.dictionary.rows.batches import Rows
+from bertsort_sql.dictionary.rows.columns import matrix
+from bertsort_sql.dictionary.rows.memory import check_memory
 from bertsort_sql.dictionary.rows.side_features import Features
 from bertsort_sql.dictionary.rows.training_rows import TrainingRows
 from bertsort_sql.support.sql_text import literal
@@ -24,8 +29,23 @@ class Numbering:
         # For each ID column, a table of text, code, last_seen, stored_rows and stored_at.
         self.ids = [self._number_ids(*each) for each in enumerate(rows.settings.ids)]
         self.n_ids = [rows.scratch.all(f"select count(*) from {each}")[0][0] for each in self.ids]
-        # For each cross, in order: own and other, which are codes, and last_seen and n_rows.
-        self.pairs = list(map(self._list_pairs, rows.settings.crosses))
+        self._pairs: dict[tuple[int, int], pa.Table] = {}
+
+    def pairs(self, columns: tuple[int, int]) -> pa.Table:
+        """Those of two columns: own and other, which are codes, and last_seen and n_rows."""
+        if columns not in self._pairs:
+            self._pairs[columns] = self._list_pairs(columns)
+        return self._pairs[columns]
+
+    def check_memory(self, n_outputs: int, crosses: Iterable[tuple[int, int]]) -> None:
+        n_pairs = {columns: len(self.pairs(columns)) for columns in crosses}
+        check_memory(self._settings, n_outputs, self.n_ids, n_pairs)
+
+    def blank_cross(self, model: Model, columns: tuple[int, int]) -> Cross:
+        """With room for every pair, if there is room for it beside the model's own crosses."""
+        self.check_memory(model.task.n_outputs, [*(e.columns for e in model.crosses), columns])
+        shapes = [model.columns[each].weights.shape for each in columns]
+        return Cross.blank(columns, matrix(self.pairs(columns), ["own", "other"], np.int32), shapes)
 
     def fetch_ids(self, position: int) -> pa.Table:
         found = self._scratch.session.sql(f"from {self.ids[position]} order by code")
@@ -101,8 +121,8 @@ class Numbering:
             )
             group by text""")
 
-    def _list_pairs(self, cross: tuple[str, str]) -> pa.Table:
-        first, second = map(self._settings.ids.index, cross)
+    def _list_pairs(self, columns: tuple[int, int]) -> pa.Table:
+        (first, second), cross = columns, [self._settings.ids[each] for each in columns]
         found = "from " + self._rows.source.to_scratch(f"""
             select id_{first} as text, id_{second} as other_text, {self._last_seen} as last_seen,
                 count(*) as n_rows

@@ -66,8 +66,8 @@ class Details(BaseModel):
             folds_by=("past" if settings.is_past_only else "time") if settings.time else "hash",
             has_blocks=model.has_blocks,
             crosses=[
-                CrossSummary(columns=names, size=cross.size, room=room)
-                for names, cross in zip(settings.crosses, model.crosses, strict=True)
+                CrossSummary(columns=model.names_of(cross), size=cross.size, room=room)
+                for cross in model.crosses
             ],
         )
         return cls(

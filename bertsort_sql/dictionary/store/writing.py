@@ -48,9 +48,8 @@ class WeightsTable:
             self._add_weights(name, column, kept[at], texts[at], ids[at])
             if settings.expire_after:
                 expired.append(Metric("expired", column.n_ids - len(kept[at]), name))
-        for names, cross, pairs in zip(
-            settings.crosses, model.crosses, numbering.pairs, strict=True
-        ):
+        for cross in model.crosses:
+            names, pairs = model.names_of(cross), numbering.pairs(cross.columns)
             self._add_pairs(names, cross, pairs, [texts[at] for at in cross.columns])
             for side, at in enumerate(cross.columns if cross.size else ()):
                 own, other = names[side], names[1 - side]
