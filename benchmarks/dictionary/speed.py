@@ -36,6 +36,7 @@ def main() -> None:
         "TargetEncoder": TargetEncoder(target_type="continuous"),
         "IDs alone": DictionaryEncoder(ids),
         "a cross and every feature": DictionaryEncoder(ids, crosses=[ids], features="all"),
+        "the same, found by `auto`": DictionaryEncoder(ids, crosses="auto", features="all"),
     }
     # In turns, so that a busy moment slows them all.
     turns = [

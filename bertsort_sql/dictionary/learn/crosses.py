@@ -24,6 +24,7 @@ from bertsort_sql.dictionary.rows.batches import ROWS_CHANGED, Chunk
 from bertsort_sql.errors import DataError
 
 _TUNING_FOLDS = 2
+_PAIRS_FOR_ONE_FOLD = 100_000  # from which one fold says enough
 
 
 @dataclass
@@ -95,7 +96,8 @@ class CrossFit:
     def tune_vectors(self, sizes: tuple[int, ...]) -> tuple[int, float, float]:
         """The size, the penalty and the gain, on the folds that say the most."""
         worth = _by_copy(self._precision) * _by_copy(self._held_precision)
-        folds = np.argsort(-worth[:-1], kind="stable")[:_TUNING_FOLDS]
+        n_folds = _TUNING_FOLDS if len(self._pull) < _PAIRS_FOR_ONE_FOLD else 1
+        folds = np.argsort(-worth[:-1], kind="stable")[:n_folds]
         held = {
             (fold, output): np.flatnonzero(self._held_precision[:, fold, output])
             for fold, output in product(folds, range(self._pull.shape[-1]))

@@ -46,15 +46,21 @@ def factorise(
     )
     turned, second = (pulls.T, precisions.T), second.astype(np.float32)
     n_rough, n_exact = (0, _ROUNDS_IN_A_LATER_RUN) if carries_on else (_ROUGH_ROUNDS, _EXACT_ROUNDS)
-    for ridge in [_rough_ridge] * n_rough + [_exact_ridge] * n_exact:
-        first = ridge(pulls, precisions, second, penalty)
-        second = ridge(*turned, first, penalty)
+    of_first, of_second = precisions.sum(axis=1), precisions.sum(axis=0)
+    for _ in range(n_rough):
+        first = _rough_ridge(pulls, precisions, second, of_second, penalty)
+        second = _rough_ridge(*turned, first, of_first, penalty)
+    for _ in range(n_exact):
+        first = _exact_ridge(pulls, precisions, second, penalty)
+        second = _exact_ridge(*turned, first, penalty)
     return first, second
 
 
-def _rough_ridge(pulls: Any, precisions: Any, others: np.ndarray, penalty: float) -> np.ndarray:
+def _rough_ridge(
+    pulls: Any, precisions: Any, others: np.ndarray, of_others: np.ndarray, penalty: float
+) -> np.ndarray:
     """One axis at a time, along the axes on which the `others` are uncorrelated over all pairs."""
-    _, axes = np.linalg.eigh(others.T * precisions.sum(axis=0) @ others)
+    _, axes = np.linalg.eigh(others.T * of_others @ others)
     turned = others @ axes
     return (pulls @ turned) / (precisions @ np.square(turned) + penalty) @ axes.T
 
