@@ -36,7 +36,7 @@ def dictionary(
     table: Table, seed: int, features: str = "weight", n_runs: int = 1, **changes: Any
 ) -> Figures:
     """The training rows arrive in `n_runs` spans of time. The costs are the last run's."""
-    changes |= table.best_settings() if features == "all" else {}
+    changes = (table.best_settings() if features == "all" else {}) | changes
     changes |= {"watermark": table.task["time"]} if n_runs > 1 else {}
     settings = table.settings(seed=seed, **changes)
     with weights_project(settings) as project:
@@ -97,6 +97,7 @@ METHODS: dict[str, Callable[[Table, int], Figures]] = {
     "weight": dictionary,
     "all": partial(dictionary, features="all"),
     "no_network": partial(dictionary, features="all", network=False),
+    "auto": partial(dictionary, features="all", crosses="auto", network=False, drop_redundant=True),
     "look_ahead": partial(dictionary, features="all", look_ahead=True),
     "online": partial(dictionary, features="all", n_runs=ONLINE_RUNS),
 }

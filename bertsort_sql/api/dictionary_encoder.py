@@ -71,6 +71,7 @@ class DictionaryEncoder(Encoder):
     half_life: float | str | timedelta | None = None
     expire_after: float | str | timedelta | None = None
     least_gain: float | None = None
+    drop_redundant: bool | None = None
     max_memory_gb: float | None = None
     task: str | None = None
     folds: int | None = None

@@ -111,6 +111,8 @@ class DictionarySettings(StrictSettings):
     """An ID or a pair that has been idle for this long leaves the table."""
     least_gain: Annotated[float, Field(ge=0, lt=1)] | None = None
     """The fraction of the held-out loss that a feature must remove. 0 keeps all."""
+    drop_redundant: bool = False
+    """With no `network`, judge an ID by what it adds to the side features, as the network would."""
     max_memory_gb: Rate | None = None
     """A fit that would need more is refused before it starts. Unset, it is the machine's."""
 
@@ -126,7 +128,7 @@ class DictionarySettings(StrictSettings):
     preset: Literal["default", "paper"] = "default"
     """`paper` gives the other settings the paper's values, unless you set them."""
     network: bool = True
-    """False ignores the side features, and needs no torch."""
+    """False learns nothing from the side features, and needs no torch."""
     hidden: tuple[Count, ...] = (128, 64)
     """The widths of the network's ReLU layers. An empty list is a linear model."""
     placement: Literal["bias", "input"] = "bias"

@@ -140,6 +140,27 @@ def test_the_bar_is_higher_where_side_features_give_the_id_away():
     assert not is_used("length")
 
 
+@pytest.mark.parametrize("target", TARGETS)
+def test_with_no_network_an_id_that_side_features_explain_can_be_dropped_and_stays_so(target):
+    rows = orders().assign(aisle=lambda each: each["item"] % 3, load=np.sin(np.arange(3000)))
+    buyer = rows["buyer"].str[1:].astype(int)
+    quantity = rows["aisle"] + buyer % 2 + np.random.default_rng(0).normal(size=len(rows))
+    rows[target] = {"quantity": quantity, "is_large": quantity > 2}.get(
+        target, np.select([quantity < 1, quantity < 2], ["small", "mid"], "large")
+    )
+    settings = {"numeric": ["load"], "nominal": ["aisle"], "network": False, "crosses": "auto"}
+    kept = encoder(target, **settings).fit(rows[:2900]).transform(rows)
+    assert kept.filter(like="item_weight").any().all()
+
+    fitted = encoder(target, **settings, drop_redundant=True)
+    with pytest.warns(UserWarning, match="'item' does not help"):
+        found = fitted.fit(rows[:2900]).transform(rows)
+    assert_frame_equal(found.filter(like="buyer_weight"), kept.filter(like="buyer_weight"))
+    later = fitted.partial_fit(rows[2900:2901]).partial_fit(rows[2901:]).transform(rows)
+    for each in (found, later):
+        assert not each.filter(like="item_weight").to_numpy().any()
+
+
 @pytest.mark.parametrize("folds", FOLDS)
 @pytest.mark.parametrize("target", TARGETS)
 def test_no_target_reaches_any_feature_of_its_own_row(pinned, target, folds):

@@ -11,7 +11,8 @@ from pandas.testing import assert_frame_equal
 from bertsort_sql import DictionaryEncoder
 from bertsort_sql.errors import BertsortWarning, DataError, SettingsError
 from tests.dictionary.fitting import Warehouse, sales
-from tests.dictionary.orders import TARGETS, added, encoder, orders
+from tests.dictionary.orders import IDS, TARGETS, added, encoder, orders
+from tests.nights.nightly import VIEW, Pipeline, call, raw
 
 HOUR = pd.Timedelta(hours=1)
 
@@ -86,6 +87,23 @@ def test_online_each_target_is_learned_once_when_due_and_each_span_has_just_its_
             np.testing.assert_allclose(counts[fold], expected * is_due.sum(), atol=1e-9)
     assert warehouse.query("select last_seen from weights where kind = 'model'") == [(night,)]
     assert not re.search("late|skipping|waiting", caplog.text)
+
+
+def test_the_macro_gives_what_python_does_to_rows_that_are_due_waiting_or_new(tmp_path):
+    rows = orders(2000)[["line", "at", *IDS, "quantity"]]
+    rows = rows.assign(quantity=rows["quantity"].where(rows["line"] < 1800))
+    rows.to_parquet(tmp_path / "orders.parquet")
+    settings = {"time": "at", "label_delay": "20 hours", "crosses": "auto", "where": "line < 1900"}
+    pipeline = Pipeline(tmp_path)
+    pipeline.write_weights("weights", "orders", target="quantity", ids=IDS, **settings)
+    arguments = raw("orders"), IDS, "ref('weights')", "'at'", "features='all'"
+    pipeline.project.write_models(encoded=VIEW + call("dictionary_encode", *arguments))
+    pipeline.load(orders=f"from '{tmp_path}/orders.parquet'")
+    found = pd.DataFrame(pipeline.night("run", read=["encoded"]).tables["encoded"])
+    found = added(found.sort_values("line", ignore_index=True), rows)
+    expected = added(encoder(**settings).fit_transform(rows), rows)
+    assert expected["buyer_item_affinity"].any()
+    assert_frame_equal(found, expected, atol=1e-4, check_like=True)
 
 
 def n_learned(fitted):

@@ -17,6 +17,7 @@ from bertsort_sql.dictionary.learn.crossfit import Response, added_to, crossfit
 from bertsort_sql.dictionary.learn.id_weights import HELD_OUT_PRECISION, PRECISION, IdWeights
 from bertsort_sql.dictionary.learn.merit import LEAST_GAIN, Verdicts
 from bertsort_sql.dictionary.learn.model import Metric, Model
+from bertsort_sql.dictionary.learn.redundancy import redundant_columns
 from bertsort_sql.dictionary.rows.batches import Chunk, Rows
 from bertsort_sql.dictionary.rows.survey import count_ids, learn_units
 from bertsort_sql.dictionary.settings import DictionarySettings
@@ -74,11 +75,17 @@ def _fit_features(
     **limits: int,
 ) -> list[Metric]:
     curves = crossfit(model, rows, respond, verdicts, **limits)
+    redundant = [model.columns[each] for each in redundant_columns(model, rows, verdicts)]
+    for column in redundant:
+        column.shrinkage = np.inf
     for name, column in zip(model.settings.ids, model.columns, strict=True):
         _check(name, column, verdicts)
         if not model.keeps_state:
             column.forget_evidence()
-    return curves + fit_blocks(model, rows, respond, verdicts, blank_cross)
+    metrics = fit_blocks(model, rows, respond, verdicts, blank_cross)
+    for column in redundant:  # only now, or a cross would take up what the weights have explained
+        column.weights[:] = 0
+    return curves + metrics
 
 
 def _fit_with_network(
@@ -110,7 +117,7 @@ def _fit_with_network(
 def _guess_shrinkage(model: Model, rows: Rows) -> None:
     shape = (model.settings.folds, model.task.n_outputs)
     columns = [IdWeights.blank(each.n_ids, *shape) for each in model.columns]
-    alone = model.settings.model_copy(update={"network": False})
+    alone = model.settings.model_copy(update={"network": False, "drop_redundant": False})
     trial = replace(model, settings=alone, columns=columns, blocks={})
     crossfit(trial, rows, _without_network(model), Verdicts(trial, rows), _ROUGH_SWEEPS)
     for column, tried in zip(model.columns, trial.columns, strict=True):

@@ -63,8 +63,8 @@ class Verdicts:
         is_beside = block not in weights and all(map(self._model.blocks.get, weights))
         factor = _BESIDE_A_WEIGHT if is_beside else 1
         low, high = factor * LEAST_GAIN, factor * LEAST_GAIN_IF_GIVEN_AWAY
-        has_side_features = settings.network and (settings.numeric or settings.nominal)
-        if not has_side_features or not low <= gain < high:
+        heeds_sides = settings.network or settings.drop_redundant
+        if not (heeds_sides and (settings.numeric or settings.nominal)) or not low <= gain < high:
             return low
         for column in set(columns) - self._given_away.keys():
             self._given_away[column] = self._fraction_given_away(column)
