@@ -6,16 +6,52 @@ from collections.abc import Sequence
 from itertools import product
 from statistics import fmean
 
+import torch
+from sklearn.linear_model import LogisticRegression
+
 from bertsort_sql.ordering.labels.readable import readable
 from bertsort_sql.ordering.model.heads.head import MAX_VALUES_A_PASS, Calibration, Head, Logits
+from bertsort_sql.ordering.model.heads.torch_head import (
+    NON_ANSWER_OUTPUT,
+    ORDINAL_OUTPUT,
+    TorchHead,
+)
 from bertsort_sql.ordering.model.judgement import Judge
 from bertsort_sql.ordering.model.order_search import likeliest_orders, probabilities
 from training.corpus import ValueSet
+from training.examples import NON_ANSWER, ExampleMaker
 
 _BEFORE_WEIGHTS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0, 1.2)
 _ADJACENT_WEIGHTS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
-_SCALES = 250  # enough to fit two numbers
+_SCALES, _LISTS = 250, 1000  # each enough to fit two numbers
 _FLOOR = 1e-3  # a wrong label should not decide the fit
+
+
+def straighten_odds(head: TorchHead, held_out: Sequence[ValueSet]) -> None:
+    """Refits the slope and the offset of "is a scale" and of "is a non-answer".
+
+    The round over the worst sets shows few plain lists, and so leaves a head too fond of scales.
+    """
+    chosen = random.Random(0).sample(held_out, min(len(held_out), _LISTS))
+    examples = list(map(ExampleMaker(0).messy, chosen))
+    read = [(head.read(example.texts, example.hint), example) for example in examples]
+    answers = {
+        ORDINAL_OUTPUT: [(logits.ordinal, example.is_ordinal) for logits, example in read],
+        NON_ANSWER_OUTPUT: [
+            (odds, place == NON_ANSWER)
+            for logits, example in read
+            for odds, place in zip(logits.non_answer, example.places, strict=True)
+            if example.is_ordinal
+        ],
+    }
+    for output, pairs in answers.items():
+        odds, truths = zip(*pairs, strict=True)
+        line = LogisticRegression().fit([[each] for each in odds], truths)
+        slope, offset = line.coef_.item(), line.intercept_.item()
+        print(f"output {output}: slope {slope:.2f}, offset {offset:.2f}")
+        with torch.no_grad():
+            head.value_outputs.weight[output] *= slope
+            head.value_outputs.bias[output].mul_(slope).add_(offset)
 
 
 def calibrate(head: Head, held_out: Sequence[ValueSet]) -> Calibration:

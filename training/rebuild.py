@@ -19,7 +19,7 @@ from bertsort_sql.ordering.model.masked_model import load_model
 from bertsort_sql.ordering.model.presets import CALENDAR_INDEX, PRESETS, Preset
 from bertsort_sql.ordering.rules.calendar.index import write_index
 from bertsort_sql.ordering.rules.calendar.names import names_by_language
-from training.calibrate import calibrate
+from training.calibrate import calibrate, straighten_odds
 from training.corpus import ValueSet, read_sets
 from training.examples import ExampleMaker, as_a_head_gets_it
 from training.fit_head import fit_head
@@ -54,6 +54,7 @@ def rebuild_head(
     chosen = [s for i, s in enumerate(sets) if s.language == "en" or i % one_in == 0]
     usable = list(filter(None, map(as_a_head_gets_it, chosen)))
     practice = [source for source in usable if not source.is_held_out]
+    held_out = [source for source in usable if source.is_held_out]
     sample = random.Random(SEED).sample(practice, min(len(practice), _LISTS_TO_FIT_ROUNDING))
     typical = list(map(ExampleMaker(SEED).messy, sample))
 
@@ -65,7 +66,8 @@ def rebuild_head(
     checkpoints.mkdir(parents=True, exist_ok=True)
     with in_bytes(head, fit_rounding(head, typical)):
         fit_head(head, practice, recipe.rounds, checkpoints / f"{run}.pt", SEED)
-        calibration = calibrate(head, [source for source in usable if source.is_held_out])
+        straighten_odds(head, held_out)
+        calibration = calibrate(head, held_out)
     weights = {name: tensor.numpy() for name, tensor in head.state_dict().items()}
     return StoredHead(recipe.shape, calibration, weights, fit_rounding(head, typical))
 

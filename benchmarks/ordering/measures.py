@@ -12,6 +12,7 @@ from training.overlap import corpus_wordings, overlap
 Measure = Callable[[Sequence[Answer]], str | None]
 
 _corpus = cache(corpus_wordings)
+_overlap = cache(lambda values: overlap(values, _corpus()))
 _CONFIDENCE_BANDS = ((0.0, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.0))
 
 
@@ -24,12 +25,13 @@ def group_of(scale: Scale) -> str:
 def headline_measures() -> Iterator[tuple[str, Measure]]:
     yield "ordinal sets wholly right", _wholly_right(lambda _: True)
     yield "wholly right among the confident", _wholly_right(lambda a: a.ordering.is_confident)
-    yield "ordinal sets marked confident", _confident
+    yield "ordinal sets called confident", _confident
     yield "nominal sets called ordinal", _false_alarms
 
 
 def measures(scales: Sequence[Scale]) -> Iterator[tuple[str, Measure]]:
     yield from headline_measures()
+    yield "wholly right, of those not in English", _wholly_right(lambda a: a.scale.language != "en")
     yield (
         "wholly right, of the sets not in the training corpus",
         _wholly_right(lambda a: not _is_in_corpus(a.scale)),
@@ -69,7 +71,7 @@ def _is_uncatalogued(scale: Scale) -> bool:
 
 def _is_in_corpus(scale: Scale) -> bool:
     """Some training set holds all of this set's values."""
-    return overlap(scale.values, _corpus()) is not None
+    return _overlap(tuple(scale.values)) is not None
 
 
 def _non_answer_f1(answers: Sequence[Answer]) -> str | None:
@@ -88,19 +90,21 @@ def _detection_f1(answers: Sequence[Answer]) -> str | None:
 
 
 def _false_alarms(answers: Sequence[Answer]) -> str | None:
-    return _share(a.ordering.is_ordinal for a in answers if not a.scale.is_ordinal)
+    return _fraction(a.ordering.is_ordinal for a in answers if not a.scale.is_ordinal)
 
 
 def _confident(answers: Sequence[Answer]) -> str | None:
-    return _share(answer.ordering.is_confident for answer in _ordinal(answers))
+    return _fraction(answer.ordering.is_confident for answer in _ordinal(answers))
 
 
 def _wholly_right(wanted: Callable[[Answer], bool]) -> Measure:
-    return lambda answers: _share(a.is_wholly_right for a in _ordinal(answers) if wanted(a))
+    return lambda answers: _fraction(a.is_wholly_right for a in _ordinal(answers) if wanted(a))
 
 
 def _exact_if_confident(answers: Sequence[Answer]) -> str | None:
-    return _share(answer.is_exact for answer in _ordinal(answers) if answer.ordering.is_confident)
+    return _fraction(
+        answer.is_exact for answer in _ordinal(answers) if answer.ordering.is_confident
+    )
 
 
 def _calibration(low: float, high: float, by_rules: bool) -> Measure:
@@ -117,7 +121,7 @@ def _calibration(low: float, high: float, by_rules: bool) -> Measure:
         if not band:
             return None
         mean = fmean(answer.ordering.confidence for answer in band)
-        return f"{mean:.1%}, {_share(a.scale.is_ordinal and a.is_wholly_right for a in band)}"
+        return f"{mean:.1%}, {_fraction(a.scale.is_ordinal and a.is_wholly_right for a in band)}"
 
     return measure
 
@@ -126,7 +130,7 @@ def _ordinal(answers: Sequence[Answer]) -> list[Answer]:
     return [answer for answer in answers if answer.scale.is_ordinal]
 
 
-def _share(flags: Iterable[bool]) -> str | None:
+def _fraction(flags: Iterable[bool]) -> str | None:
     counted = list(flags)
     return f"{fmean(counted):.1%} ({len(counted)})" if counted else None
 

@@ -1,4 +1,4 @@
-"""What sorting costs, beside an earlier commit: `python -m benchmarks.ordering.speed`.
+"""What sorting costs: `python -m benchmarks.ordering.speed`.
 
 Each figure comes from a new process with one thread and an empty sort cache. Only ratios carry to
 other machines.
@@ -98,12 +98,11 @@ def compare_on_scan(contenders: Sequence[Contender], table: Path) -> None:
     print_table(f"scan {table.name}", ["sorter", "CPU-seconds", "peak MB"], rows)
 
 
-def compare_on_long_sets(earlier: Contender, ours: Contender) -> None:
-    """The earlier commit gets only the longest, which takes it minutes."""
+def compare_on_long_sets(contenders: Sequence[Contender]) -> None:
     grades = {word: grade for grade, words in enumerate(LONG_SCALE) for word in words}
-    rows = []
-    for contender, sizes in ((earlier, [200]), (ours, [50, 100, 200])):
-        lists = [list(grades)[:: len(grades) // size] for size in sizes]
+    rows, sizes = [], [50, 200]
+    lists = [list(grades)[:: len(grades) // size] for size in sizes]
+    for contender in contenders:
         for size, (found, seconds) in zip(
             sizes, contender.sort([_WARM_UP, *lists]).sorts[1:], strict=True
         ):
@@ -137,11 +136,11 @@ def _check_out(commit: str, folder: str) -> Contender:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--against", default="7c4d377", metavar="COMMIT")
+    parser.add_argument("--against", metavar="COMMIT", help="measure that one too")
     parser.add_argument("--sets", type=Path, help="a file of scales; the English ones are sorted")
     parser.add_argument("--paper-sample", type=int, default=0, help="so many also go to 'paper'")
     parser.add_argument("--scan", type=Path, help="a table")
-    parser.add_argument("--long", action="store_true", help="sort a scale of 200 words")
+    parser.add_argument("--long", action="store_true", help="sort scales of 50 and 200 words")
     arguments = parser.parse_args()
     if not (arguments.sets or arguments.scan or arguments.long):
         parser.error("give --sets, --scan or --long")
@@ -149,18 +148,18 @@ def main() -> None:
     ours, small = Contender("default"), Contender("small", settings={"model": "small"})
     natsort, paper = (Contender(name, settings={"method": name}) for name in ("natsort", "paper"))
     with tempfile.TemporaryDirectory() as folder:
-        earlier = _check_out(arguments.against, folder)
+        earlier = [_check_out(arguments.against, folder)] if arguments.against else []
         if arguments.scan:
-            compare_on_scan([earlier, ours, small], arguments.scan)
+            compare_on_scan([*earlier, ours, small], arguments.scan)
         if arguments.sets:
             english = [scale for scale in read_scales(arguments.sets) if scale.language == "en"]
-            compare_on_sets("English sets", [earlier, ours, small, natsort], english)
+            compare_on_sets("English sets", [*earlier, ours, small, natsort], english)
             if sample := random.Random(0).sample(
                 english, min(arguments.paper_sample, len(english))
             ):
                 compare_on_sets("A random sample", [ours, paper, natsort], sample)
         if arguments.long:
-            compare_on_long_sets(earlier, ours)
+            compare_on_long_sets([*earlier, ours])
 
 
 if __name__ == "__main__":

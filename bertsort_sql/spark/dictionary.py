@@ -36,10 +36,6 @@ def train_dictionary(
 
     `settings` are those of `meta.bertsort`, with `where` in Spark's SQL. Nothing is stored. The
     result does not read `previous`, so it may be written over it.
-
-    >>> settings = {"target": "margin", "ids": ["customer"], "fold_key": "sale_id"}
-    >>> weights = train_dictionary(spark.table("sales"), settings)  # doctest: +SKIP
-    >>> weights.write.saveAsTable("id_weights", mode="overwrite")  # doctest: +SKIP
     """
     if type(rows).__module__.startswith("pyspark.sql.connect"):
         raise SettingsError(

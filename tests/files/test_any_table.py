@@ -94,7 +94,7 @@ def test_any_table_comes_back_whole(way, tmp_path):
 
 
 def test_a_wide_table_is_observed_a_few_columns_at_a_time(tmp_path, monkeypatch):
-    monkeypatch.setattr(typed_file, "_COLUMNS_A_QUERY", 2)
+    monkeypatch.setattr(typed_file, "MOST_OWN_PASSES", 2)
     names = ["a", 'b "c"', "d e", "f", "g"]
     as_duckdb(path := tmp_path / "wide.duckdb", [names, names])
     assert columns_of(path) == {name: [name] for name in names}

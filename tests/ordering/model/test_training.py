@@ -7,9 +7,10 @@ import torch
 from bertsort_sql.ordering.model.heads.cpu_head import CpuHead
 from bertsort_sql.ordering.model.heads.head import MAX_VALUES_A_PASS
 from bertsort_sql.ordering.model.heads.head_file import HeadShape
-from bertsort_sql.ordering.model.heads.torch_head import TorchHead
+from bertsort_sql.ordering.model.heads.torch_head import ORDINAL_OUTPUT, TorchHead
 from bertsort_sql.ordering.model.presets import SMALL
 from training import fit_head
+from training.calibrate import straighten_odds
 from training.corpus import ValueSet, read_non_answers, read_sets
 from training.examples import NON_ANSWER, ExampleMaker
 from training.overlap import overlap
@@ -17,7 +18,11 @@ from training.rebuild import Recipe, rebuild_head
 from training.rounding import fit_rounding, in_bytes
 
 NONSENSE = ("spoon", "cloud", "zebra")
-SETS = [ValueSet(NONSENSE, True, "en_test", str(topic), None, ()) for topic in range(400)]
+LIST = ("kettle", "harp", "moss")
+SETS = [
+    ValueSet(NONSENSE if n % 3 else LIST, n % 3 > 0, "en_test", str(n), None, ("pass",) * (n % 2))
+    for n in range(400)
+]
 ONE_LAYER = HeadShape(first_adapted_layer=0, layers=1)
 
 
@@ -63,6 +68,16 @@ def test_a_run_that_was_killed_ends_as_if_it_had_not_been(
     resumed, later_steps = trained("broken.pt")
     assert later_steps <= all_steps - steps_before_the_kill + 1
     assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
+
+
+def test_a_head_that_is_too_fond_of_scales_is_put_right(small_model):
+    head = TorchHead.load(small_model, SMALL.head_file)
+    with torch.no_grad():
+        head.value_outputs.bias[ORDINAL_OUTPUT] += 5
+    assert head.read(["plumber", "baker", "florist"], None).ordinal > 0
+    straighten_odds(head, [s for s in read_sets() if s.is_held_out and s.language == "en"][::10])
+    assert head.read(["plumber", "baker", "florist"], None).ordinal < 0
+    assert head.read(["poor", "fair", "good"], None).ordinal > 2
 
 
 def test_a_later_round_starts_with_the_sets_that_went_worst():

@@ -20,6 +20,7 @@ from bertsort_sql.ordering.model.heads.prompt import NO_VALUE, Prompt, Question
 from bertsort_sql.ordering.model.masked_model import MaskedModel
 
 _WIDTH = 128
+NON_ANSWER_OUTPUT, ORDINAL_OUTPUT = 1, 2  # of `value_outputs`, after a value's height
 
 
 class BatchLogits(NamedTuple):
