@@ -41,6 +41,7 @@ nav:
   - Ideas: [ideas/ranks.md, ideas/confidence.md, ideas/weights.md, ideas/leaks.md]
   - How to:
       - how-to/index.md
+      - how-to/encode-a-table.md
       - how-to/correct-orders.md
       - how-to/keep-codes.md
       - how-to/encode-a-survey.md
@@ -61,6 +62,7 @@ nav:
       - reference/macros.md
       - reference/sql-functions.md
       - reference/python.md
+      - reference/table-encoder.md
       - reference/python-signatures.md
       - reference/settings.md
       - reference/ordering.md

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from bertsort_sql.api.bert_sort_encoder import BertSortEncoder
     from bertsort_sql.api.dictionary_encoder import DictionaryEncoder
     from bertsort_sql.api.sorting import categorical, rank, sort
+    from bertsort_sql.api.table_encoder import TableEncoder
     from bertsort_sql.dbt.python_models import score_dictionary, train_dictionary
     from bertsort_sql.dictionary.embedding import DictionaryEmbedding
 
@@ -22,6 +23,7 @@ __all__ = [
     "BertsortWarning",
     "DictionaryEmbedding",
     "DictionaryEncoder",
+    "TableEncoder",
     "categorical",
     "rank",
     "register",
@@ -33,6 +35,7 @@ __all__ = [
 _HOMES = {
     "BertSortEncoder": "api.bert_sort_encoder",
     "DictionaryEncoder": "api.dictionary_encoder",
+    "TableEncoder": "api.table_encoder",
     "DictionaryEmbedding": "dictionary.embedding",
     **dict.fromkeys(["categorical", "rank", "sort"], "api.sorting"),
     **dict.fromkeys(["score_dictionary", "train_dictionary"], "dbt.python_models"),

@@ -190,6 +190,7 @@ def _formats() -> Parts:
         "[the SQL encoders' tables](#the-sql-encoders-tables)": formats.ENCODER,
         "[the levels file](#the-levels-file)": formats.LEVELS,
         "[an incremental model's codes](#an-incremental-models-codes)": formats.CODE_RECORD,
+        "[a saved fit](#a-saved-fit)": formats.SAVED_FIT,
     }
     rows = [[name, str(each.version)] for name, each in versions.items()]
     yield "format versions", _table(["format", "newest version"], rows)

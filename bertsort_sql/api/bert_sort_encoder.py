@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from bertsort_sql.api.declared_order import doubt_the_alphabet
 from bertsort_sql.api.encoder import Encoder, listed, stored_table
 from bertsort_sql.api.frames import Frame, Output
-from bertsort_sql.api.lookup_request import request_for, source_of
+from bertsort_sql.api.lookup_request import request_for, settings_in, source_of, warn_of_unsure
 from bertsort_sql.api.progress_bar import progress_bar
 from bertsort_sql.encoding.description import Feature, levels_in
 from bertsort_sql.encoding.levels import UNKNOWN
@@ -22,9 +22,7 @@ from bertsort_sql.encoding.ranks import OrdinalOptions, describe_ranks, ranked_c
 from bertsort_sql.errors import DataError, SettingsError, explaining_refit
 from bertsort_sql.lookup import LookupRow, fit_table, read_rows
 from bertsort_sql.lookup.request import find_name
-from bertsort_sql.lookup.summary import by_scale, summarise
-from bertsort_sql.ordering import SortSettings
-from bertsort_sql.ordering.chat.second_opinion import ADVICE
+from bertsort_sql.lookup.summary import summarise
 from bertsort_sql.review.notebook import orderings_html
 from bertsort_sql.sources.arrow_values import Distinct, value_type
 from bertsort_sql.support.progress import python_warnings, warn
@@ -196,13 +194,11 @@ class BertSortEncoder(Encoder):
         request = request_for(frame, self.get_params(deep=False), stored)
         wanted = [*(request.columns or frame.names), *request.scale_members()]
         arrays = {name: frame.column(frame.names.index(name)) for name in wanted}
-        names = SortSettings.model_fields.keys() & self.get_params(deep=False).keys()
-        given = {name: value for name in names if (value := getattr(self, name)) is not None}
-        settings = SortSettings.parse(given, "arguments")
+        settings = settings_in(self.get_params(deep=False))
         with progress_bar(), explaining_refit("To refit, call fit."):
             rows, observed, *_ = fit_table(source_of(arrays, request), request, settings, stored)
         new = [row for row in rows if row not in stored]
-        _warn_of_unsure(new, "" if self.chat_url else f". {ADVICE}")
+        warn_of_unsure(new, settings)
         if self.enum_order is None:
             for name in {row.column_name for row in new} & {*request.enum_order} & {*observed}:
                 doubt_the_alphabet(observed[name].declared, name, settings)
@@ -287,14 +283,3 @@ class BertSortEncoder(Encoder):
 
     def _html(self) -> str:
         return orderings_html(type(self).__name__, summarise(self._rows(self.table_)))
-
-
-def _warn_of_unsure(rows: list[LookupRow], advice: str) -> None:
-    for column, *others in by_scale(summarise(rows)):
-        name = f"'{column.name}'" + (f" and {len(others)} more of its scale" if others else "")
-        for note in [] if column.is_passed_over else column.notes:
-            warn(f"{name}: {note}")
-        if not column.is_confident:
-            order = " < ".join(step.label for step in column.steps[:12])
-            warn(f"check the order of {name}, and give it an override: {order}{advice}")
-            advice = ""

@@ -1,7 +1,7 @@
-"""What the two estimators share: a fitted table in its stored format, and frames in and out."""
+"""What the estimators of one fitted table share: its stored format, and columns that pass."""
 
 import os
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,14 +11,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from bertsort_sql.api.frames import Frame, Output
+from bertsort_sql.api.transformer import FITTED_ON, Transformer
 from bertsort_sql.encoding.batch import Batch
 from bertsort_sql.encoding.description import Feature, levels_in
-from bertsort_sql.encoding.sql.dialect import SqlDialect
-from bertsort_sql.encoding.sql.query import encoding_query
 from bertsort_sql.errors import DataError, SettingsError, VersionError, did_you_mean
 from bertsort_sql.lookup.request import find_name
 from bertsort_sql.support.progress import python_warnings
@@ -27,15 +25,10 @@ from bertsort_sql.tables.seed import read_seed
 
 # 1: it took any spelling that a fit would merge, and passed a target column through.
 STATE_VERSION = 2
-_FITTED_ON = "this encoder was fitted on"
 
 
-class Encoder(TransformerMixin, BaseEstimator, ABC):
+class Encoder(Transformer):
     table_: pa.Table
-    _features: list[Feature]  # what the table does to a row. It is not pickled.
-    # The input's names at the fit. After `from_table`, those of the last input.
-    _names_in: list[str]
-    _was_named: bool
     # Of the pickled state, as it was at the fit: a saved estimator behaves as it did until then.
     _fit_version = STATE_VERSION
 
@@ -47,19 +40,12 @@ class Encoder(TransformerMixin, BaseEstimator, ABC):
     def _checked(cls, table: pa.Table) -> pa.Table:
         """A stored table of any version, in the newest format."""
 
-    @abstractmethod
-    def _html(self) -> str: ...
-
     def _in_place_of(self, name: str, features: list[Feature]) -> list[tuple[str, Feature | None]]:
         """The outputs for an encoded column, as X spells it. None is the column itself."""
         return [
             (name + each.name[len(each.column) :] if each.is_of_one_column else each.name, each)
             for each in features
         ]
-
-    def _consumed_columns(self) -> list[str]:
-        """Those that are not in the output, and that later rows may lack."""
-        return []
 
     def _optional_columns(self) -> list[str]:
         """Those that pass through, but that later rows may lack."""
@@ -73,13 +59,7 @@ class Encoder(TransformerMixin, BaseEstimator, ABC):
         >>> encoder.get_feature_names_out(["size"]).tolist()
         ['size', 'size_ord']
         """
-        check_is_fitted(self)
-        given = self._names_in if input_features is None else list(map(str, input_features))
-        own = self._names_in if hasattr(self, "n_features_in_") else given
-        if hasattr(self, "feature_names_in_") and given != own:
-            raise SettingsError("input_features is not equal to feature_names_in_.")
-        if len(given) != len(own):
-            raise SettingsError(f"input_features should have length equal to {len(own)}.")
+        given, own = self._input_names(input_features)
         names, consumed, by_column = [], self._consumed_columns(), _by_column(self._features)
         for shown, name in zip(given, own, strict=True):
             if fitted := find_name(name, by_column):
@@ -88,39 +68,15 @@ class Encoder(TransformerMixin, BaseEstimator, ABC):
                 names.append(shown)
         return np.array(names, dtype=object)
 
-    @python_warnings()
-    def to_sql(self, relation: str = "input_rows", dialect: str = "duckdb") -> str:
-        """One query that adds the codes of `transform` to `relation`, and needs nothing else.
-
-        >>> import duckdb
-        >>> from bertsort_sql import BertSortEncoder
-        >>> encoder = BertSortEncoder().fit(pd.DataFrame({"size": ["XL", "S", "M"]}))
-        >>> shirts = duckdb.connect().execute("create table shirts as select 'M' as size")
-        >>> shirts.sql(encoder.to_sql("shirts")).fetchall()
-        [('M', 1.0)]
-        """
-        check_is_fitted(self)
-        return encoding_query(self._features, SqlDialect(dialect), relation)
-
     def _adopt(self, table: pa.Table, frame: Frame | None = None) -> Self:
         """Become fitted, in one step. `frame` is the input of a first fit."""
         self.table_, self._features = table, self._describe(table)
         if frame is not None:
             self._fit_version = STATE_VERSION
-            self.n_features_in_ = len(frame.names)
-            self._names_in, self._was_named = frame.names, frame.is_named
-            self.__dict__.pop("feature_names_in_", None)
-            if all(isinstance(label, str) for label in frame.labels):
-                self.feature_names_in_ = np.array(frame.names, dtype=object)
+            self._note_input(frame.names, frame.is_named, frame.has_text_labels)
         elif not hasattr(self, "_names_in"):
             self._names_in, self._was_named = list(_by_column(self._features)), True
         return self
-
-    def _frame_to_fit(self, table: Any, is_first: bool) -> Frame:
-        frame = Frame.of(table) if is_first else self._named(table, self._names_in)
-        if not frame.n_rows or not frame.names:
-            raise DataError(f"X has no {'columns' if frame.n_rows else 'rows'} to fit on.")
-        return frame
 
     def _aligned(self, table: Any) -> Frame:
         """Rows to transform. They need the fit's columns, lest the next step's shift."""
@@ -144,24 +100,11 @@ class Encoder(TransformerMixin, BaseEstimator, ABC):
             )
         return frame
 
-    def _named(self, table: Any, expected: list[str]) -> Frame:
-        """The table as a frame. Without names on both sides, columns go by their position."""
-        frame = Frame.of(table)
-        if not (frame.is_named and self._was_named):
-            rest = [name for name in expected if not find_name(name, self._consumed_columns())]
-            if len(frame.names) not in (len(expected), len(rest)):
-                raise DataError(
-                    f"X has {len(frame.names)} features, but {type(self).__name__} is expecting "
-                    f"{len(expected)} features as input."
-                )
-            frame.rename(expected if len(frame.names) == len(expected) else rest)
-        return frame
-
     def _batch(
         self, frame: Frame, features: list[Feature], folds: np.ndarray | None = None
     ) -> Batch:
         columns = {
-            levels: frame.column(frame.position(levels.column, _FITTED_ON))
+            levels: frame.column(frame.position(levels.column, FITTED_ON))
             for levels in levels_in(features)
         }
         return Batch(columns, folds, takes_any_spelling=self._fit_version == 1)
@@ -169,7 +112,7 @@ class Encoder(TransformerMixin, BaseEstimator, ABC):
     def _with_features(self, frame: Frame, features: list[Feature], batch: Batch) -> Any:
         """The same kind of frame, with the features in the place of their columns."""
         by_position = {
-            frame.position(column, _FITTED_ON): own for column, own in _by_column(features).items()
+            frame.position(column, FITTED_ON): own for column, own in _by_column(features).items()
         }
         outputs: list[Output] = []
         consumed = self._consumed_columns()
@@ -195,11 +138,6 @@ class Encoder(TransformerMixin, BaseEstimator, ABC):
             return [frame.names.index(name) for name in map(frame.find, self._names_in) if name]
         return range(len(frame.names))
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.categorical = tags.input_tags.string = tags.input_tags.allow_nan = True
-        return tags
-
     def __getstate__(self) -> dict[str, Any]:
         """The table goes as Parquet, so a later release reads it as it would a stored one."""
         state = super().__getstate__() | {"_state_version": STATE_VERSION}
@@ -221,14 +159,6 @@ class Encoder(TransformerMixin, BaseEstimator, ABC):
         super().__setstate__(defaults | {"_fit_version": version} | state)
         if "table_" in state:
             self._adopt(self._checked(pq.read_table(pa.BufferReader(state["table_"]))))
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
-        if not hasattr(self, "table_"):
-            return super()._repr_mimebundle_(**options)
-        return {"text/plain": repr(self), "text/html": self._html()}
-
-    def _repr_html_(self) -> str:
-        return self._html() if hasattr(self, "table_") else super()._repr_html_()
 
 
 def _by_column(features: list[Feature]) -> dict[str, list[Feature]]:

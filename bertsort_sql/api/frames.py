@@ -46,6 +46,10 @@ class Frame(ABC):
             raise DataError(f"X has two columns named '{name}'. Rename one.")
         return frame
 
+    @property
+    def has_text_labels(self) -> bool:
+        return all(isinstance(label, str) for label in self.labels)
+
     def position(self, column: Hashable, role: str) -> int:
         """`role` says where the column was named."""
         if column in self.labels:
@@ -68,6 +72,22 @@ class Frame(ABC):
         self.names = names
         if self.is_named:
             self.labels = list(names)
+
+    def beside(self, values: Any, name: str) -> pa.Array:
+        """What is given with the frame, one value for each row, as `y` is."""
+        is_column = isinstance(values, pd.Series | pa.Array | pa.ChunkedArray | list | tuple)
+        if not (is_column or hasattr(values, "to_arrow")):
+            values = np.asarray(values)
+        if len(getattr(values, "shape", [0])) != 1:
+            if np.ndim(values) != 2 or np.shape(values)[1] != 1:
+                raise DataError(f"{name} should be a 1d array, and has shape {np.shape(values)}.")
+            values = np.asarray(values)[:, 0]
+        if len(values) != self.n_rows:
+            raise DataError(
+                f"X has {self.n_rows} rows and {name} has {len(values)}: "
+                "inconsistent numbers of samples."
+            )
+        return as_arrow(values)
 
     def repeated_labels(self) -> list[pa.Array]:
         """The rows' own labels, if some are repeated, as they are on rows drawn twice."""

@@ -1,4 +1,4 @@
-"""BertSortEncoder's arguments and frame, as a fit takes them."""
+"""BertSortEncoder's arguments and frame, as a fit takes them, and the doubts of that fit."""
 
 import os
 from collections.abc import Mapping
@@ -12,7 +12,9 @@ from bertsort_sql.api.frames import Frame
 from bertsort_sql.errors import SettingsError
 from bertsort_sql.lookup import FitRequest, LookupRow, Observed, Scan, Source
 from bertsort_sql.lookup.request import BY_COLUMN
+from bertsort_sql.lookup.summary import by_scale, summarise
 from bertsort_sql.ordering import SortSettings
+from bertsort_sql.ordering.chat.second_opinion import ADVICE
 from bertsort_sql.sources.arrow_values import Distinct, has_declared_order, sql_type_of, value_type
 from bertsort_sql.support.progress import warn
 from bertsort_sql.tables.overrides import read_overrides
@@ -78,6 +80,12 @@ def request_for(frame: Frame, arguments: Mapping[str, Any], stored: list[LookupR
     return request
 
 
+def settings_in(arguments: Mapping[str, Any]) -> SortSettings:
+    names = SortSettings.model_fields.keys() & arguments.keys()
+    given = {name: arguments[name] for name in names if arguments[name] is not None}
+    return SortSettings.parse(given, "arguments")
+
+
 def source_of(arrays: Mapping[str, pa.Array], request: FitRequest) -> Source:
     types = {name: sql_type_of(value_type(array)) for name, array in arrays.items()}
     for name in (name for name in arrays if request.instructions(name).enum_order):
@@ -92,3 +100,15 @@ def source_of(arrays: Mapping[str, pa.Array], request: FitRequest) -> Source:
         return Observed(values, declared, distinct.sql_type)
 
     return Source(None, types, lambda scans: {n: observe(n, scan) for n, scan in scans.items()})
+
+
+def warn_of_unsure(rows: list[LookupRow], settings: SortSettings) -> None:
+    advice = "" if settings.chat_url else f". {ADVICE}"
+    for column, *others in by_scale(summarise(rows)):
+        name = f"'{column.name}'" + (f" and {len(others)} more of its scale" if others else "")
+        for note in [] if column.is_passed_over else column.notes:
+            warn(f"{name}: {note}")
+        if not column.is_confident:
+            order = " < ".join(step.label for step in column.steps[:12])
+            warn(f"check the order of {name}, and give it an override: {order}{advice}")
+            advice = ""

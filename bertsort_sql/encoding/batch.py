@@ -9,7 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from bertsort_sql.dialects.base import EXACT_NUMBER
-from bertsort_sql.encoding.description import PAIR_BASE, Code, Formula, Pairs, evaluate
+from bertsort_sql.encoding.cell_parts import parts_of
+from bertsort_sql.encoding.cells import Cells, Part
+from bertsort_sql.encoding.description import PAIR_BASE, Formula, Pairs, Term, evaluate
 from bertsort_sql.encoding.levels import MISSING, UNKNOWN, Levels
 from bertsort_sql.errors import DataError
 from bertsort_sql.lookup.level_key import occurs
@@ -23,6 +25,7 @@ _FLOAT_AS_TEXT = "^-?[0-9]([.][0-9]+)?[eE][+][12][0-9]$"  # as in 1.23457E+17
 class Batch:
     """Some rows, whose values have found their levels.
 
+    >>> from bertsort_sql.encoding.description import Code
     >>> sizes = Levels("size", ["S", "M"], ranks=[0, 1])
     >>> rank = Code(sizes, np.array([0, 1, -1, -2.0]))
     >>> Batch({sizes: pa.array(["M", " s", None, "XL"])}).values([(rank,)])
@@ -34,6 +37,7 @@ class Batch:
         columns: Mapping[Levels, pa.Array],
         folds: np.ndarray | None = None,
         takes_any_spelling: bool = False,
+        cells: Mapping[Cells, pa.Array] = {},
     ) -> None:
         """Training rows come with `folds`, in which -1 stands for the full values."""
         self._copies = None if folds is None else folds + 1
@@ -45,7 +49,8 @@ class Batch:
             levels: find_levels(levels, distinct, takes_any_spelling)
             for levels, distinct in self.distinct.items()
         }
-        self._n_rows = len(next(iter(columns.values()), []))
+        self._parts = {own: parts_of(own, array) for own, array in cells.items()}
+        self._n_rows = len(next(iter([*columns.values(), *cells.values()]), []))
         self._rows: dict[Levels | Pairs, np.ndarray] = {}
 
     def values(self, formula: Formula) -> np.ndarray:
@@ -68,14 +73,16 @@ class Batch:
             )
         return self._rows[table]
 
-    def _value_of(self, code: Code) -> np.ndarray:
+    def _value_of(self, term: Term) -> np.ndarray:
+        if isinstance(term, Part):
+            return self._parts[term.cells][term.name]
         if self._copies is not None:
-            assert code.copies is not None, "full values would show a training row its own target"
-            return code.copies[self.rows(code.table), self._copies]
-        if isinstance(code.table, Pairs) or code.table.is_id:
-            return code.values[self.rows(code.table)]
+            assert term.copies is not None, "full values would show a training row its own target"
+            return term.copies[self.rows(term.table), self._copies]
+        if isinstance(term.table, Pairs) or term.table.is_id:
+            return term.values[self.rows(term.table)]
         # One pass over the rows, where nothing else asks for their places.
-        return code.values[self.rows_of_values[code.table]][self.distinct[code.table].places]
+        return term.values[self.rows_of_values[term.table]][self.distinct[term.table].places]
 
     def _find_pairs(self, pairs: Pairs) -> np.ndarray:
         first, second = (

@@ -1,21 +1,23 @@
 """What fitted tables do to a row, as plain data: a list of features.
 
 A value finds a row among its column's `Levels`, and two IDs find one among a cross's `Pairs`. A
-`Code` has a number for each such row, and a `Feature` is a sum of products of codes. The features
-of several tables can stand in one list.
+`Code` has a number for each such row. A `Part` is a number that needs no table, such as a date's
+month. A `Feature` is a sum of products of these terms. The features of several tables can stand in
+one list.
 
-A writer says how to find a row and fetch a code. `evaluate` does the arithmetic for all of them.
+A writer says how to get each kind of term. `evaluate` does the arithmetic for all of them.
 """
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from bertsort_sql.encoding.cells import Cells, Part
 from bertsort_sql.encoding.levels import Levels
 
 PAIR_BASE = 2**32
@@ -43,13 +45,15 @@ class Pairs:
     numbers: np.ndarray  # in rising order: first * PAIR_BASE + second
 
 
-Formula = list[tuple[Code, ...]]  # a sum of products
+Term = Code | Part
+Formula = list[tuple[Term, ...]]  # a sum of products
 
 
 class Feature(NamedTuple):
     name: str
     column: str  # it stands in this one's place. Of several columns, that is the last.
     formula: Formula
+    is_passed: bool = False  # it is its column, as a number, under the same name
 
     @classmethod
     def of(cls, name: str, code: Code) -> "Feature":
@@ -59,18 +63,26 @@ class Feature(NamedTuple):
 
     @property
     def is_of_one_column(self) -> bool:
-        """Whether it is as `of` makes it. Then its name starts with its column's."""
-        return list(map(len, self.formula)) == [1] and isinstance(self.code.table, Levels)
+        """Whether it is a single term, of no cross. Then its name starts with its column's."""
+        if list(map(len, self.formula)) != [1]:
+            return False
+        return isinstance(self.formula[0][0], Part) or isinstance(self.code.table, Levels)
 
     @property
     def code(self) -> Code:
         """Of a feature that has only one."""
         ((code,),) = self.formula
+        assert isinstance(code, Code)
         return code
+
+    @property
+    def columns(self) -> list[str]:
+        """All that it is made from."""
+        return [levels.column for levels in levels_in([self])] or [self.column]
 
 
 def evaluate(
-    formula: Formula, value_of: Callable[[Code], Any], zero: Any, add: Callable = operator.add
+    formula: Formula, value_of: Callable[[Term], Any], zero: Any, add: Callable = operator.add
 ) -> Any:
     """In a writer's own terms, such as arrays or SQL. Each adds in one order, and so rounds alike.
 
@@ -86,7 +98,7 @@ def evaluate(
 def codes_by_table(features: Iterable[Feature]) -> dict[Levels | Pairs, list[Code]]:
     """All that the features look up, in the order of first use. Pairs follow their IDs' levels."""
     found: dict[Levels | Pairs, list[Code]] = {}
-    for code in (code for each in features for product in each.formula for code in product):
+    for code in (term for term in _terms(features) if isinstance(term, Code)):
         keys = [code.table.first, code.table.second] if isinstance(code.table, Pairs) else []
         for needed in [*keys, code]:
             if needed not in found.setdefault(needed.table, []):
@@ -96,3 +108,11 @@ def codes_by_table(features: Iterable[Feature]) -> dict[Levels | Pairs, list[Cod
 
 def levels_in(features: Iterable[Feature]) -> list[Levels]:
     return [table for table in codes_by_table(features) if isinstance(table, Levels)]
+
+
+def cells_in(features: Iterable[Feature]) -> list[Cells]:
+    return list(dict.fromkeys(term.cells for term in _terms(features) if isinstance(term, Part)))
+
+
+def _terms(features: Iterable[Feature]) -> Iterator[Term]:
+    return (term for each in features for product in each.formula for term in product)

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -57,10 +58,10 @@ class IdTable:
         self._table = table.select([name for name in wanted if name in table.column_names])
         self.figure = next(name for name in MAIN_FIGURES if name in table.column_names)
         details = self._rows(kind="model")["details"].to_pylist()
-        self._fit = json.loads(details[0])["encoding"] if details else {"columns": []}
-        self._classes: list[str] = self._fit.get("classes") or []
-        self._n_folds: int = self._fit["folds"] if with_folds else 0
-        self.columns: list[str] = self._fit["columns"]
+        self.fit = json.loads(details[0])["encoding"] if details else {"columns": []}
+        self._classes: list[str] = self.fit.get("classes") or []
+        self._n_folds: int = self.fit["folds"] if with_folds else 0
+        self.columns: list[str] = self.fit["columns"]
 
     def describe(
         self, columns: Sequence[str] = (), suffix: str | None = None, features: str = "weight"
@@ -71,7 +72,7 @@ class IdTable:
         suffix = usual if suffix is None else suffix
         # Another suffix ends every name, so that two tables can encode one relation.
         ending = "" if suffix == usual else suffix
-        has_blocks = features == "all" and self._fit.get("has_blocks")
+        has_blocks = features == "all" and self.fit.get("has_blocks")
         if features == "all" and not has_blocks and not self._n_folds:
             warn(
                 "This weights table is from an earlier release, and has no counts or spreads: "
@@ -121,7 +122,7 @@ class IdTable:
     def crosses(self, ids: dict[str, Id]) -> list[Cross]:
         """Those that have both their columns among `ids`."""
         found = []
-        for summary in map(CrossSummary.model_validate, self._fit.get("crosses", [])):
+        for summary in map(CrossSummary.model_validate, self.fit.get("crosses", [])):
             first, second = (find_name(name, ids) for name in summary.columns)
             if first and second:
                 found.append(self._cross(summary, ids[first], ids[second]))
@@ -206,10 +207,8 @@ class IdTable:
         return copies
 
     def _rows(self, **cells: str) -> pa.Table:
-        rows = self._table
-        for name, cell in cells.items():
-            rows = rows.filter(pc.equal(_stored(rows, name), cell))
-        return rows
+        masks = (pc.equal(_stored(self._table, name), cell) for name, cell in cells.items())
+        return self._table.filter(reduce(pc.and_, masks))
 
     def _rows_of_ids(self, column: str) -> pa.Table:
         names = self._table["id_column"]
@@ -222,12 +221,16 @@ class IdTable:
 
     def _names(self, stem: str) -> list[str]:
         """One for each class. As in the macros, the later of 'a' and 'A' gets part of a hash."""
-        names, holders = [], self._fit.get("class_name_holders") or self._classes
+        names, holders = [], self.fit.get("class_name_holders") or self._classes
         for each in self._classes:
-            digest = hashlib.md5(json.dumps(each).encode(), usedforsecurity=False).hexdigest()
             is_holder = find_name(each, holders) == each
-            names.append(f"{stem}_{each}" if is_holder else f"{stem}_{each}_{digest[:6]}")
+            names.append(f"{stem}_{each}" if is_holder else f"{stem}_{each}_{level_digest(each)}")
         return names or [stem]
+
+
+def level_digest(level: str | None) -> str:
+    """What ends a feature's name where another level, or another class, holds the plain one."""
+    return hashlib.md5(json.dumps(level).encode(), usedforsecurity=False).hexdigest()[:6]
 
 
 def _sums_of_weights(ids: Iterable[Id]) -> list[Formula]:

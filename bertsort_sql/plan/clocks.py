@@ -7,6 +7,7 @@ from bertsort_sql.files.readers.cells import kind_of as kind_of_cells
 from bertsort_sql.plan.facts import Facts
 from bertsort_sql.support.progress import warn
 from bertsort_sql.support.sql_types import TIME_KINDS
+from bertsort_sql.tables.manifest import CalendarPart
 
 _LEAST_TIMES = 5  # distinct ones, one for each span
 _MOSTLY, _ENOUGH = 0.9, 300
@@ -42,6 +43,16 @@ def holds_times(column: Facts) -> bool:
     if column.kind == "integer":
         return bool(texts) and all(map(_DATE_KEY.fullmatch, texts))
     return column.kind in TIME_KINDS or (bool(texts) and all(map(is_moment, texts)))
+
+
+def is_text_of_times(column: Facts) -> bool:
+    return column.kind == "text" and holds_times(column)
+
+
+def calendar_parts(column: Facts) -> list[CalendarPart]:
+    """By the values, since a frame may keep its dates as timestamps."""
+    parts: list[CalendarPart] = ["year", "month", "day", "weekday"]
+    return [*parts, "hour"] if any(text[11:13].strip("0") for text in column.texts) else parts
 
 
 def looks_like_dates(column: Facts) -> bool:

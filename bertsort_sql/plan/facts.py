@@ -15,6 +15,7 @@ _SAMPLED_ROWS = 10_000
 # DuckDB takes megabytes for each `count(distinct)`. A warehouse takes seconds for each query.
 _AT_ONCE_ON_DUCKDB, _AT_ONCE_ELSEWHERE = 20, 200
 _NAME_OF_AN_ID = re.compile(r"(?:.*_)?(?:id|key|code|zip|sku|no|uuid)_?|.*(?:zip|post)code")
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|\W+")
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ def gather_facts(table: Table, ids: Collection[str]) -> dict[str, Facts]:
     samples = _samples(table, texts, at_once if table.shuffles_alike else len(texts))
     facts = {}
     for name, (n_filled, n_distinct), sample in zip(names, counts, samples, strict=True):
-        is_id = name in ids or bool(_NAME_OF_AN_ID.fullmatch(name))
+        words = _BETWEEN_WORDS.sub("_", name).lower()
+        is_id = name in ids or name in table.categorical or bool(_NAME_OF_AN_ID.fullmatch(words))
         facts[name] = Facts(name, kinds[name], int(n_rows), n_filled, n_distinct, sample, is_id)
     return facts
 

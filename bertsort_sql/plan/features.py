@@ -3,28 +3,38 @@
 import re
 from collections.abc import Iterable
 
+from bertsort_sql.encoding.flags import MOST_FLAGS
 from bertsort_sql.files.readers.cells import kind_of as kind_of_cells
 from bertsort_sql.lookup.summary import ColumnSummary
-from bertsort_sql.plan.clocks import looks_like_dates
+from bertsort_sql.plan.clocks import is_text_of_times, looks_like_dates
 from bertsort_sql.plan.facts import Facts
-from bertsort_sql.plan.roles import MOST_FLAGS, Choice, Folds, Role
+from bertsort_sql.plan.roles import Choice, Folds, Role
+from bertsort_sql.plan.tick_boxes import count_choices
 from bertsort_sql.support.sql_types import NUMBER_KINDS, TIME_KINDS
 
 _MOST_LEVELS_FOR_SOME_FLAGS = 100
 
 
 def choose_feature(
-    column: Facts, searched: ColumnSummary | None, is_given_id: bool, folds: Folds, has_target: bool
+    column: Facts,
+    searched: ColumnSummary | None,
+    is_given_id: bool,
+    folds: Folds,
+    has_target: bool,
+    takes_text_apart: bool,
 ) -> Choice:
     n_values = f"{column.n_distinct:,} value{'s' * (column.n_distinct != 1)}"
     if searched and not searched.is_passed_over:
-        order = " < ".join(step.label for step in searched.steps)
-        return Choice(Role.SCALE, order + ("" if searched.is_confident else " (unsure)"))
+        return as_scale(searched)
     if column.n_levels < 2:
         return Choice(Role.UNUSABLE, "the same in every row")
     if not is_given_id:
+        if takes_text_apart and is_text_of_times(column):
+            return Choice(Role.TIME, "a date or a time, as text")
         if choice := _as_no_category(column):
             return choice
+        if takes_text_apart and (n_choices := count_choices(column)):
+            return Choice(Role.TICK_BOXES, f"ticks some of {n_choices} boxes")
         if column.n_distinct <= MOST_FLAGS and not 2 < column.n_distinct == column.n_filled:
             doubt = ", though it may be a scale" if searched and searched.is_near_miss else ""
             return Choice(Role.FLAGS, f"{n_values}, and no order was found{doubt}")
@@ -37,6 +47,11 @@ def choose_feature(
     if column.n_distinct <= _MOST_LEVELS_FOR_SOME_FLAGS:
         return Choice(Role.FLAGS, f"{n_values}; the {MOST_FLAGS} commonest get flags")
     return Choice(Role.NEEDS_TARGET, n_values)
+
+
+def as_scale(fitted: ColumnSummary) -> Choice:
+    order = " < ".join(step.label for step in fitted.steps)
+    return Choice(Role.SCALE, order + ("" if fitted.is_confident else " (unsure)"))
 
 
 def has_decimals(texts: Iterable[str]) -> bool:

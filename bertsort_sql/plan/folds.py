@@ -1,11 +1,16 @@
 """What a row's fold goes by, so that no row sees its own outcome or a later one."""
 
+from typing import Literal
+
+from bertsort_sql.encoding.flags import MOST_FLAGS
 from bertsort_sql.plan.clocks import choose_clock, holds_times
 from bertsort_sql.plan.facts import Facts
 from bertsort_sql.plan.leaks import has_copies
-from bertsort_sql.plan.roles import MOST_FLAGS, Folds
+from bertsort_sql.plan.roles import Folds
 
 _LARGEST_GROUP = 100  # rows, on average
+
+Clock = str | Literal[False] | None  # a column; that there is none; or that it is to be found
 
 
 def choose_folds(
@@ -14,11 +19,12 @@ def choose_folds(
     target: Facts,
     given: Facts | None,
     key: str | None,
+    clock: Clock,
 ) -> Folds:
     """`given` is the user's fold key, and `key` the table's own."""
-    if given and holds_times(given):
+    if clock is None and given and holds_times(given):
         return Folds(time=given.name)
-    time = choose_clock(features)
+    time = choose_clock(features) if clock is None else clock or None
     if given:
         return Folds(time, key=given.name)
     # Folds that split such a group would leak its outcome through every other ID.

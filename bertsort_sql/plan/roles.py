@@ -1,34 +1,11 @@
 """A plan: a role for each column, with its reason, and how the rows fall into folds."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import NamedTuple
 
 from bertsort_sql.lookup import LookupRow
 from bertsort_sql.plan.facts import Facts
-
-MOST_FLAGS = 20  # one_hot_encode's default
-
-
-class Role(Enum):
-    # Categories.
-    SCALE = auto()
-    FLAGS = auto()
-    ID = auto()
-    # Features that are no categories.
-    NUMBER = auto()
-    BOOLEAN = auto()
-    TIME = auto()
-    # What a fit goes by.
-    TARGET = auto()
-    KEY = auto()
-    SPLIT = auto()
-    FOLD_KEY = auto()
-    # No features as they stand.
-    GIVEAWAY = auto()
-    MISTYPED = auto()  # numbers or dates, kept as text
-    NEEDS_TARGET = auto()  # with which it would be an ID
-    UNUSABLE = auto()  # a constant, free text, a list
+from bertsort_sql.tables.manifest import Role
 
 
 class Choice(NamedTuple):

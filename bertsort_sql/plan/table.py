@@ -1,14 +1,13 @@
 """The rows that a plan is made for, wherever they lie."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import duckdb
 
 from bertsort_sql.dialects import DUCKDB, Engine
 from bertsort_sql.lookup import Source
-from bertsort_sql.support.sql_text import identifier
 
 
 class Table(ABC):
@@ -16,6 +15,7 @@ class Table(ABC):
     columns: Mapping[str, str]  # by name, the SQL that gives it
     types: Mapping[str, str]
     values: Source  # of the same columns, for the search for scales
+    categorical: Collection[str] = ()  # declared so, though their values are numbers
     shuffling: str  # an ORDER BY
     shuffles_alike = False  # in every query, so that a sample can be read a few columns at a time
 
@@ -38,9 +38,9 @@ class DuckDbTable(Table):
     ) -> None:
         self._connection, self._relation = connection, relation
         self.columns, self.values = columns, values
-        items = ", ".join(f"{sql} as {identifier(name)}" for name, sql in columns.items())
+        items = ", ".join(columns.values())
         described = connection.execute(f"describe select {items} from {relation}").fetchall()
-        self.types = {name: sql_type for name, sql_type, *_ in described}
+        self.types = dict(zip(columns, (sql_type for _, sql_type, *_ in described), strict=True))
 
     def select(self, items: Iterable[str], rest: str = "") -> list[tuple[Any, ...]]:
         query = f"select {', '.join(items)} from {self._relation} {rest}"

@@ -30,3 +30,4 @@ SEED = Format(2)
 ENCODER = Format(3)  # the weights table and the SQL encoders' tables, which one macro reads
 LEVELS = Format(1)  # the file beside an exported query
 CODE_RECORD = Format(1)  # the table beside an incremental model
+SAVED_FIT = Format(1)  # the zip file and its manifest. The tables inside have their own.

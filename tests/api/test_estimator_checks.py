@@ -10,26 +10,34 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 from skrub import TableVectorizer
 
-from bertsort_sql import BertSortEncoder, DictionaryEncoder
+from bertsort_sql import BertSortEncoder, DictionaryEncoder, TableEncoder
 from tests.api.shop import CODES, shop
 
 OUT_OF_FOLD = "fit_transform is out of fold and transform is not, as in TargetEncoder"
 
 
 def expected_failures(estimator):
+    if isinstance(estimator, TableEncoder):
+        return {"check_sample_weight_equivalence_on_dense_data": "the plan counts each row once"}
     checks = ["check_transformer_general", "check_transformer_data_not_an_array"]
     return dict.fromkeys(checks, OUT_OF_FOLD) if isinstance(estimator, DictionaryEncoder) else {}
 
 
 ENCODERS = [BertSortEncoder(), DictionaryEncoder()]
+# In the checks' data, every column gives the target away.
+WHOLE = TableEncoder({0: "number"})
 
 
-@estimator_checks.parametrize_with_checks(ENCODERS, expected_failed_checks=expected_failures)
+@pytest.mark.filterwarnings("ignore:.*gives the target away")
+@estimator_checks.parametrize_with_checks(
+    [*ENCODERS, WHOLE], expected_failed_checks=expected_failures
+)
 def test_estimator_checks(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("estimator", ENCODERS, ids=repr)
+@pytest.mark.filterwarnings("ignore:.*gives the target away")
+@pytest.mark.parametrize("estimator", [*ENCODERS, WHOLE], ids=repr)
 @pytest.mark.parametrize(
     "check",
     [

@@ -14,6 +14,7 @@ IN_AN_EMPTY_FOLDER = [
     "start/python.md",
     "how-to/choose-a-model.md",
     "how-to/encode-a-survey.md",
+    "how-to/encode-a-table.md",
     "how-to/generate-models.md",
     "how-to/learn-from-new-rows.md",
     "reference/python.md",

@@ -2,10 +2,12 @@
 
 from sqlglot import exp
 
-from bertsort_sql.encoding.description import Code, Feature
+from bertsort_sql.encoding.cells import Part
+from bertsort_sql.encoding.description import Feature, Term
 from bertsort_sql.encoding.levels import MISSING, UNKNOWN, Levels
 from bertsort_sql.encoding.sql.dialect import SqlDialect, number, text
 from bertsort_sql.encoding.sql.matching import ways_to_a_level
+from bertsort_sql.encoding.sql.parts import part_sql
 from bertsort_sql.errors import SettingsError
 
 
@@ -23,17 +25,20 @@ def case_expressions(features: list[Feature], dialect: SqlDialect) -> str:
 
 def named_cases(features: list[Feature], dialect: SqlDialect) -> list[exp.Alias]:
     return [
-        exp.Alias(this=_case(feature.code, dialect), alias=dialect.identifier(feature.name))
-        for feature in features
+        exp.Alias(this=_case(each.formula[0][0], dialect), alias=dialect.identifier(each.name))
+        for each in features
     ]
 
 
-def _case(code: Code, dialect: SqlDialect) -> exp.Expr:
-    assert isinstance(code.table, Levels)
-    column = exp.column(dialect.identifier(code.table.column))
-    of_null, of_unknown = code.at(MISSING), code.at(UNKNOWN)
+def _case(term: Term, dialect: SqlDialect) -> exp.Expr:
+    if isinstance(term, Part):
+        column = exp.column(dialect.identifier(term.cells.column))
+        return exp.cast(part_sql(term, column, dialect), "double")
+    assert isinstance(term.table, Levels)
+    column = exp.column(dialect.identifier(term.table.column))
+    of_null, of_unknown = term.at(MISSING), term.at(UNKNOWN)
     case: exp.Expr = exp.cast(number(of_unknown), "double")  # which types every branch
-    for way in reversed(ways_to_a_level(column, code.table, [code], dialect)):
+    for way in reversed(ways_to_a_level(column, term.table, [term], dialect)):
         levels = [
             exp.If(this=way.stored(text(row["level_text"])), true=number(row["code_1"]))
             for row in way.table.rows.to_pylist()

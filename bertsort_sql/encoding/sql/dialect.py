@@ -16,6 +16,7 @@ from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 # sqlglot also knows query languages that are not SQL.
 _NOT_SQL = {"", "dax", "prql", "tableau", "solr"}
 DIALECTS = sorted({dialect.value for dialect in dialects.Dialects} - _NOT_SQL)
+_WITH_STAR_REPLACE = ("bigquery", "clickhouse", "duckdb", "snowflake")
 
 # Spark replaces ${x} before it parses, a Databricks notebook drops $x, and Jinja acts on {{ if the
 # query is put in a dbt model. Editors and git rewrite line breaks. So a text is cut at these, and
@@ -33,6 +34,7 @@ class SqlDialect:
         self.facts = KNOWN_DIALECTS.get(self.name, Dialect())
         self.engine = self.facts if isinstance(self.facts, Engine) else None
         self.is_sql_server = isinstance(self.facts, SqlServer)
+        self.has_star_replace = self.name in _WITH_STAR_REPLACE
         self._dialect = dialects.Dialect.get_or_raise(self.name)
 
     def identifier(self, name: str) -> exp.Identifier:

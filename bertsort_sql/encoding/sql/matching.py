@@ -74,6 +74,19 @@ def _plain_text_of(column: exp.Column, levels: Levels, dialect: SqlDialect) -> e
     return _collated(_text(column, dialect, kind), dialect)
 
 
+def cell_key(column: exp.Column, key: LevelKey, dialect: SqlDialect) -> exp.Expr:
+    return _key_of(_collated(_text(column, dialect, "text"), dialect), key, dialect)
+
+
+def utc_text(column: exp.Column, had_zone: bool, dialect: SqlDialect) -> exp.Expr:
+    """Of a time. Where a query cannot ask for the column's type, it is taken to be the fit's."""
+    if dialect.facts.asks_for_types:
+        return _fact("id_text", column, dialect)
+    if dialect.engine and had_zone:
+        return _fact("id_text", column, dialect, "zoned")
+    return _text(column, dialect, "other")
+
+
 def _key_of(value: exp.Expr, key: LevelKey, dialect: SqlDialect) -> exp.Expr:
     """As `key.of` does in Python."""
     plain = exp.paren(value) if key.is_id else exp.Lower(this=exp.Trim(this=value))

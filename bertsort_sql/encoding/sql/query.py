@@ -6,7 +6,8 @@ from pathlib import Path
 from sqlglot import exp
 
 from bertsort_sql import __version__
-from bertsort_sql.encoding.description import Code, Feature, Pairs, codes_by_table, evaluate
+from bertsort_sql.encoding.cells import Part
+from bertsort_sql.encoding.description import Code, Feature, Pairs, Term, codes_by_table, evaluate
 from bertsort_sql.encoding.levels import MISSING, UNKNOWN, Levels
 from bertsort_sql.encoding.sql.case import named_cases
 from bertsort_sql.encoding.sql.dialect import JINJA, SqlDialect, number, text
@@ -19,6 +20,7 @@ from bertsort_sql.encoding.sql.matching import (
     refusing,
     ways_to_a_level,
 )
+from bertsort_sql.encoding.sql.parts import part_sql
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.support.files import exact_glob
 
@@ -29,19 +31,31 @@ _TWO_FITS = "bertsort_sql: the levels table holds two fits. Empty it, and load t
 def encoding_query(
     features: list[Feature], dialect: SqlDialect, rows: str, levels: exp.Table | None = None
 ) -> str:
-    """`rows` names the table to encode. `levels` holds `levels_table`; None inlines them."""
-    query = exp.select(f"{_ROWS}.*").from_(exp.alias_(dialect.table(rows), _ROWS, table=True))
+    """`rows` names the table to encode. `levels` holds `levels_table`; None inlines them.
+
+    A column that is passed becomes a double where `*` can replace it, and elsewhere stays as it is.
+    """
+    features = [each for each in features if dialect.has_star_replace or not each.is_passed]
+    star = exp.Star()
+    query = exp.Select(expressions=[exp.Column(this=star, table=exp.to_identifier(_ROWS))])
+    query.from_(exp.alias_(dialect.table(rows), _ROWS, table=True), copy=False)
     joins = _Joins(features, dialect, levels)
     is_too_many = len(joins.clauses) > dialect.facts.most_joins
     if is_too_many and all(feature.is_of_one_column for feature in features):
-        query.select(*named_cases(features, dialect), copy=False)
+        items = named_cases(features, dialect)
     else:
+        items = []
         for feature in features:
             value = evaluate(feature.formula, joins.value_of, number(0), _add)
             value = exp.cast(value, "double", copy=False)
-            query.select(exp.Alias(this=value, alias=dialect.identifier(feature.name)), copy=False)
+            items.append(exp.Alias(this=value, alias=dialect.identifier(feature.name)))
         for table, condition in joins.clauses:
             query.join(table, on=condition, join_type="left", copy=False)
+    for feature, item in zip(features, items, strict=True):
+        if feature.is_passed:
+            star.append("replace", item)
+        else:
+            query.select(item, copy=False)
     heading = f"-- Written by bertsort-sql {__version__} for {dialect.name}.\n"
     if not dialect.facts.asks_for_types:
         heading += (
@@ -74,7 +88,12 @@ class _Joins:
         for at, pairs in enumerate(t for t in self._codes if isinstance(t, Pairs)):
             self._join_pairs(pairs, f"bertsort_pairs_{at}")
 
-    def value_of(self, code: Code) -> exp.Expr:
+    def value_of(self, term: Term) -> exp.Expr:
+        if isinstance(term, Part):
+            return part_sql(term, self._column(term.cells.column), self._dialect)
+        return self._code(term)
+
+    def _code(self, code: Code) -> exp.Expr:
         aliases, place = self._aliases[code.table], self._codes[code.table].index(code) + 1
         of_unknown = code.at(UNKNOWN)
         otherwise = number(of_unknown)
@@ -86,17 +105,16 @@ class _Joins:
             otherwise = by_alias.popitem()[1]
         cases = [exp.If(this=_is_missed(alias).not_(), true=it) for alias, it in by_alias.items()]
         if code.at(MISSING) != of_unknown:
-            is_null = self._column(code.table).is_(exp.null())
+            is_null = self._column(code.table.column).is_(exp.null())
             cases.insert(0, exp.If(this=is_null, true=number(code.at(MISSING))))
         return exp.Case(ifs=cases, default=otherwise) if cases else otherwise
 
-    def _column(self, levels: Levels) -> exp.Column:
-        return exp.column(self._dialect.identifier(levels.column), _ROWS)
+    def _column(self, name: str) -> exp.Column:
+        return exp.column(self._dialect.identifier(name), _ROWS)
 
     def _join_levels(self, levels: Levels, first: str) -> None:
-        ways = ways_to_a_level(
-            self._column(levels), levels, self._codes[levels], self._dialect, not self._loaded
-        )
+        column, codes = self._column(levels.column), self._codes[levels]
+        ways = ways_to_a_level(column, levels, codes, self._dialect, not self._loaded)
         for way, alias in zip(ways, [first, f"{first}_spelled"], strict=False):
             level, wanted = exp.column("level_text", alias), way.wanted
             if alias != first:  # worked out only for the few rows that need it

@@ -1,0 +1,52 @@
+"""The parts of a cell as SQL: a number, the calendar's parts, and ticked boxes."""
+
+from sqlglot import exp, parse_one
+
+from bertsort_sql.dialects import ENGINES
+from bertsort_sql.encoding.cell_parts import UNREADABLE_TIME
+from bertsort_sql.encoding.cells import Boxes, Moments, Part
+from bertsort_sql.encoding.sql.dialect import SqlDialect, text, verbatim
+from bertsort_sql.encoding.sql.matching import cell_key, refusing, utc_text
+
+# A time goes by its text, so that neither the column's type nor the session's zone counts.
+_CALENDAR = {
+    "year": "substring(:text, 1, 4)",
+    "month": "substring(:text, 6, 2)",
+    "day": "substring(:text, 9, 2)",
+    "hour": "substring(:text || ' 00', 12, 2)",
+    "weekday": "(:days % 7 + 10) % 7 + 1",
+}
+_IS_NO_TIME = """not :text like '____-__-__%' or :text like '%:%-%'
+    or (:text like '%+%' and not :text like '%+00%')"""
+
+
+def part_sql(part: Part, column: exp.Column, dialect: SqlDialect) -> exp.Expr:
+    """The caller casts it to a double."""
+    if isinstance(part.cells, Moments):
+        return _calendar_part(part.name, part.cells, column, dialect)
+    if isinstance(part.cells, Boxes):
+        key = cell_key(column, part.cells.key, dialect)
+        place = exp.StrPosition(this=key, substr=text(part.name))
+        return _filled("case when :place > 0 then 1 else 0 end", place=place)
+    return column
+
+
+def _calendar_part(name: str, cells: Moments, column: exp.Column, dialect: SqlDialect) -> exp.Expr:
+    moment = _filled("nullif(:text, '')", text=utc_text(column, bool(cells.zone), dialect))
+    days = _days_since_1970(_filled("substring(:text, 1, 10)", text=moment), dialect)
+    fault = f"bertsort_sql: '{cells.column}' holds something that is no time. {UNREADABLE_TIME}"
+    is_time = refusing(_filled(_IS_NO_TIME, text=moment), fault, dialect)
+    part = _filled(_CALENDAR[name], text=moment, days=days)
+    return exp.Case(ifs=[exp.If(this=is_time, true=part)])
+
+
+def _days_since_1970(day: exp.Expr, dialect: SqlDialect) -> exp.Expr:
+    if engine := ENGINES.get(dialect.name):
+        date = f"cast({dialect.write(day, pretty=False)} as {engine.sql_type('DATE')})"
+        return verbatim(engine.days_since_1970(date))
+    first = exp.cast(text("1970-01-01"), "date")
+    return exp.DateDiff(this=exp.cast(day, "date"), expression=first, unit=exp.var("DAY"))
+
+
+def _filled(template: str, **parts: exp.Expr) -> exp.Expr:
+    return exp.replace_placeholders(parse_one(template), **parts)
