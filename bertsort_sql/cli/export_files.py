@@ -8,7 +8,7 @@ from bertsort_sql.encoding.fitted_table import FittedTable, describe, fitted_tab
 from bertsort_sql.encoding.ranks import OrdinalOptions
 from bertsort_sql.encoding.sql.case import case_expressions
 from bertsort_sql.encoding.sql.dialect import JINJA, SqlDialect, finite
-from bertsort_sql.encoding.sql.joined import count_codes, write_levels
+from bertsort_sql.encoding.sql.joined import count_codes, is_levels_file, write_levels
 from bertsort_sql.encoding.sql.query import encoding_query, parquet_in_place
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.files.readers.database import find_table, list_tables, reading
@@ -99,8 +99,8 @@ def write_export(
             f"The {n_codes:,} codes go in a Parquet file, so give --output. {limit}"
         )
     parquet = output.with_suffix(".parquet")
-    if parquet.resolve() == source.resolve():
-        raise SettingsError(f"The levels would overwrite {source}. Choose another --output.")
+    if parquet.exists() and not is_levels_file(parquet):
+        raise SettingsError(f"The levels would overwrite {parquet}. Choose another --output.")
     levels = dialect.table(levels_table) if levels_table else parquet_in_place(parquet, dialect)
     query = encoding_query(features, dialect, rows, levels)
     write_levels(features, parquet)

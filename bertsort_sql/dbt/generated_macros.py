@@ -17,7 +17,13 @@ from bertsort_sql.dialects.jinja import as_expression, call, placeholder
 from bertsort_sql.dialects.portable import Portable
 from bertsort_sql.dialects.typed import NeedsKindError
 from bertsort_sql.dictionary.rows.repeats import FEWEST_TARGETS, MOST_DISAGREEMENT
-from bertsort_sql.lookup.same_value import KEY_FORMS, RETYPINGS, ROUNDED_IDS, SPELLINGS
+from bertsort_sql.lookup.same_value import (
+    CASE_MATTERS,
+    KEY_FORMS,
+    RETYPINGS,
+    ROUNDED_IDS,
+    SPELLINGS,
+)
 from bertsort_sql.support.sql_types import KIND_PATTERNS, NUMBER_KINDS, Kind
 from bertsort_sql.tables.formats import CODE_RECORD, ENCODER, SEED
 from bertsort_sql.tables.seed_cells import ORIGINALS
@@ -43,6 +49,7 @@ _CONSTANTS = {
         name: [[each.wanted_by, each.barred_by, list(map(list, each.swaps))] for each in rules]
         for name, rules in (("respellings", SPELLINGS), ("retypings", RETYPINGS))
     },
+    "case_matters": CASE_MATTERS,
     "key_forms": [[family, form] for family, forms in KEY_FORMS.items() for form in forms],
     "kind_patterns": list(map(list, KIND_PATTERNS.items())),
     "number_kinds": list(NUMBER_KINDS),

@@ -17,6 +17,6 @@ _WITH_MACROS = (BigQuery, ClickHouse, Databricks, Postgres, Redshift, Snowflake,
 _EXPORT_ONLY = (Fabric, Hive, MySql, Spark2, Sqlite, SqlServer, Teradata)
 
 ENGINES: dict[str, Engine] = {"duckdb": DUCKDB} | {each.name: each() for each in _WITH_MACROS}
-KNOWN_DIALECTS: dict[str, Dialect] = {**ENGINES, **{each.name: each() for each in _EXPORT_ONLY}}
+KNOWN_DIALECTS: dict[str, Dialect] = {**{each.name: each() for each in _EXPORT_ONLY}, **ENGINES}
 
 __all__ = ["DUCKDB", "ENGINES", "KNOWN_DIALECTS", "Dialect", "Engine"]

@@ -6,6 +6,7 @@ from typing import Any
 
 from bertsort_sql.errors import DataError
 from bertsort_sql.lookup.labels import labels_of
+from bertsort_sql.lookup.level_key import retyped_levels
 from bertsort_sql.lookup.placement import NoRoomError, count_pairs, place
 from bertsort_sql.lookup.proposals import Proposer, positions_in
 from bertsort_sql.lookup.same_value import typed_key
@@ -138,11 +139,10 @@ class ColumnFit:
     def _admit_new_values(self) -> None:
         settled = {v: row for v, row in self._rows.items() if not self._awaits_a_rank(v, row)}
         twins = {self._key(value): row for value, row in settled.items()}
-        new = []
-        for value in self._present:
-            if value in settled:
-                continue
-            if twin := twins.get(self._key(value)):
+        unsettled, new = [value for value in self._present if value not in settled], []
+        retyped = retyped_levels(unsettled, list(settled)) if settled and unsettled else {}
+        for value in unsettled:
+            if twin := twins.get(self._key(retyped.get(value, value))):
                 self._rows[value] = twin.but(value=value, fitted_at=self._now, note=None)
             else:
                 new.append(value)

@@ -63,7 +63,10 @@ KEY_FORMS = {
     "day": tuple(map("".join, product(*(("", *part) for part in _MIDNIGHT)))),
     **{flag: (flag, f"{flag}.00", *words) for flag, words in _FLAGS.items()},
 }
-# For the values of a scale, which are trimmed and in lower case by then. An ID has one spelling.
+# Beside such a level, a value keeps its case: "5 MW" is not "5 mW", nor "8 Mb" "8 MB".
+CASE_MATTERS = r"[0-9] ?([mM](Wh?|Hz|Pa|[AJNV])\b|[mM]Ω|[KMGT][bB]\b)|^[0-9]+[mM]$"
+# For the values of a scale, which are trimmed and as a rule in lower case by then.
+# An ID has one spelling.
 SPELLINGS = (
     *(
         each._replace(swaps=tuple({old.lower(): new for old, new in each.swaps}.items()))

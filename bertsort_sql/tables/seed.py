@@ -14,7 +14,7 @@ from bertsort_sql.support.progress import warn
 from bertsort_sql.tables import seed_v1, seed_v2
 from bertsort_sql.tables.formats import SEED
 from bertsort_sql.tables.lookup import LookupRow, read_rows
-from bertsort_sql.tables.seed_properties import migrated, properties_yaml
+from bertsort_sql.tables.seed_properties import loading_config, migrated, properties_yaml
 
 
 def is_of_format_1(path: Path) -> bool:
@@ -72,7 +72,10 @@ def write_seed(
     if is_migration:
         warn(f"{path} now has the newest format. Load it once with `dbt seed --full-refresh`.")
         if properties not in files:
-            warn(f"First give the seed this config in its YAML:\n\n{properties_yaml(path.stem)}")
+            warn(
+                "First, in the seed's YAML, take out the post-hook unescape_seed, and replace "
+                f"delimiter and column_types with these:\n\n{loading_config()}"
+            )
 
 
 def read_seed(path: Path) -> list[LookupRow]:

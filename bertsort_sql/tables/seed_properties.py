@@ -20,8 +20,9 @@ _NUMBER = {
     "spark": "double",
 }
 _LOADING_OF_FORMAT_1 = re.compile(
-    r"^ {6}# The CSV file needs the rest as it is.\n {6}post_hook: .*\n {6}delimiter: .*\n"
-    r" {6}column_types:\n(?: {8}\w+: .*\n){16}",
+    r"^ {6}# The CSV file needs the rest as it is.\n"
+    r' {6}post_hook: "\{\{ bertsort_sql.unescape_seed\(version=1\) \}\}"\n {6}delimiter: ","\n'
+    r" {6}column_types:\n(?: {8}\w+: .*(?:\n|\Z)){16}",
     re.MULTILINE,
 )
 
@@ -34,16 +35,16 @@ seeds:
     config:
       meta:
         bertsort: {{}}  # overrides, reverse, non_answers and the other arguments of `orderings`
-{_loading()}"""
+{loading_config()}"""
 
 
 def migrated(yaml_text: str) -> str | None:
     """Format 1's YAML as format 2 needs it. None if its owner has rewritten that part."""
-    text, n_found = _LOADING_OF_FORMAT_1.subn(lambda _: _loading(), yaml_text)
+    text, n_found = _LOADING_OF_FORMAT_1.subn(lambda _: loading_config(), yaml_text)
     return text if n_found == 1 else None
 
 
-def _loading() -> str:
+def loading_config() -> str:
     definitions = {
         "text": f"&text \"{{{{ {_TEXT}.get(target.type, 'text') }}}}\"",
         "number": f"&number \"{{{{ {_NUMBER}.get(target.type, 'double precision') }}}}\"",

@@ -4,20 +4,20 @@
 -#}
 {% macro _way_by_spelling(lookup, column, cell, options={'scale': false, 'special_codes': {}}) %}
     {% set ranked = bertsort_sql._lookup_rows(lookup, column) ~ " and coalesce(method, '') <> 'unranked'" %}
-    {% set swaps = bertsort_sql._swaps_among(lookup, ranked) %}
+    {% set key = bertsort_sql._key_among(lookup, ranked) %}
     {% set code = 'max(' ~ bertsort_sql._code_of_rank(options.scale) ~ ')' %}
     {% set of_non_answer = options.special_codes.get('non_answer_code') %}
     {% set rows %}(
-    select {{ bertsort_sql._spelling_key({'sql': 'value', 'kind': 'text'}, swaps) }} as bertsort_key, min(value) as bertsort_value,
+    select {{ bertsort_sql._spelling_key({'sql': 'value', 'kind': 'text'}, key) }} as bertsort_key, min(value) as bertsort_value,
         {{ code if of_non_answer is none else 'coalesce(' ~ code ~ ', ' ~ bertsort_sql._double(of_non_answer) ~ ')' }} as bertsort_code
     from {{ ranked }}
     group by 1 having count(rank) = 0 or count(rank) = count(*) and min(rank) = max(rank)
 ){% endset %}
-    {{ return({'rows': rows, 'key': 'bertsort_key', 'wanted': bertsort_sql._spelling_key(cell, swaps)}) }}
+    {{ return({'rows': rows, 'key': 'bertsort_key', 'wanted': bertsort_sql._spelling_key(cell, key)}) }}
 {% endmacro %}
 
 
-{% macro _swaps_among(lookup, ranked) %}
+{% macro _key_among(lookup, ranked) %}
     {% set levels, swaps = [], [] %}
     {% set quoted = 'select ' ~ bertsort_sql._in_quotes('value') ~ ' as quoted from ' ~ ranked %}
     {% for row in ([] if bertsort_sql._describe(lookup) is none else run_query(quoted).rows) %}
@@ -26,7 +26,7 @@
     {% for wanted_by, barred_by, own in bertsort_sql._respellings() if bertsort_sql._suits(wanted_by, barred_by, levels) %}
         {% do swaps.extend(own) %}
     {% endfor %}
-    {{ return(swaps) }}
+    {{ return({'swaps': swaps, 'keeps_case': bertsort_sql._occurs(bertsort_sql._case_matters(), levels)}) }}
 {% endmacro %}
 
 
@@ -41,8 +41,9 @@
 {% endmacro %}
 
 
-{% macro _spelling_key(cell, swaps) %}
-    {{ return(bertsort_sql._text_key(bertsort_sql._key_sql('lower(trim(' ~ bertsort_sql._value_text(cell) ~ '))', swaps))) }}
+{% macro _spelling_key(cell, key) %}
+    {% set trimmed = 'trim(' ~ bertsort_sql._value_text(cell) ~ ')' %}
+    {{ return(bertsort_sql._text_key(bertsort_sql._key_sql(trimmed if key.keeps_case else 'lower(' ~ trimmed ~ ')', key.swaps))) }}
 {% endmacro %}
 
 

@@ -16,6 +16,8 @@ SPELLINGS = {
     "cups": (["1 1/2 cups", "15 cups"], {"1 1/2 CUPS": 0, "15cups": 1, "11/2 cups": None}),
     "grade": (["A-", "A"], {"a -": 0, "a": 1, "A--": None, "A+": None}),
     "version": (["1.1", "2"], {"2.0": 1, "1.10": None, "02": None, "-2": None}),
+    "power": (["5 mW", "5 W"], {"5mW": 0, " 5 W": 1, "5 MW": None}),
+    "speed": (["8 MB", "8 GB"], {"8GB": 1, "8 Mb": None}),
     "flag": (["false", "true"], {"0": 0, "1.0": 1, "True": 1, "2": None}),
 }
 

@@ -250,3 +250,15 @@ def test_a_rounded_id_is_refused(first, kind):
     assert column(weights_for([1, 2]).transform(rounded), "x_weight") == [0, 0]
     among_texts = pd.DataFrame({"x": [float(10**17 + 1), "none"]})
     assert column(encoder.transform(among_texts), "x_weight") == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [([False, True], [0, 1]), (["0", "1"], ["false", "TRUE"]), (["5 °C", "9 °C"], ["5°C", "9°C"])],
+)
+def test_a_later_fit_keeps_the_code_that_a_value_already_got(first, later):
+    encoder = BertSortEncoder("x", model="small").fit(pd.DataFrame({"x": first}))
+    rows = pd.DataFrame({"x": later})
+    before = encoder.transform(rows)
+    assert before.notna().all(axis=None)
+    assert encoder.partial_fit(rows).transform(rows).equals(before)

@@ -236,6 +236,15 @@ def test_a_mistake_names_its_fix_and_writes_nothing(database, tmp_path, argument
     assert list(tmp_path.iterdir()) == []
 
 
+def test_an_export_overwrites_only_its_own_levels(database, tmp_path):
+    arguments = [database, "weights", "--dialect=duckdb", "-o", tmp_path / "sales.sql"]
+    for _ in range(2):
+        run("export", *arguments)
+    duckdb.sql("select 1 as sale").write_parquet(str(tmp_path / "sales.parquet"))
+    assert "would overwrite" in refusal("export", *arguments)
+    assert duckdb.read_parquet(str(tmp_path / "sales.parquet")).columns == ["sale"]
+
+
 def test_an_export_never_overwrites_its_source(database):
     weights = database.with_name("weights.parquet")
     arguments = ["--dialect=duckdb", "-o", weights.with_suffix(".sql")]

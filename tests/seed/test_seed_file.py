@@ -114,6 +114,15 @@ def test_a_migration_leaves_rewritten_yaml_alone_and_says_what_it_needs(tmp_path
     write_seed(read_seed(seed), seed)
     assert properties.read_text() == ours
     assert "status: *text" in caplog.text
+    assert "bertsort: {}" not in caplog.text  # pasted, that would drop the user's instructions
+
+
+def test_a_migration_keeps_the_users_own_hook(tmp_path):
+    seed, properties = copy_format_1(tmp_path / "ranks.csv"), tmp_path / "ranks.yml"
+    ours = properties.read_text().replace('post_hook: "', 'post_hook: "grant select to bi; ')
+    properties.write_text(ours)
+    write_seed(read_seed(seed), seed)
+    assert properties.read_text() == ours
 
 
 OLD, NEW = FORMAT_1.read_text(), "".join(as_lines([row("S"), row("M", 1.0)]))

@@ -72,6 +72,13 @@ def levels_table(features: list[Feature]) -> pa.Table:
     return pa.concat_tables(named, promote_options="permissive")
 
 
+def is_levels_file(path: Path) -> bool:
+    try:
+        return {"column_name", "level_text"} <= set(pq.read_schema(path).names)
+    except (pa.ArrowException, OSError):
+        return False
+
+
 def write_levels(features: list[Feature], path: Path) -> None:
     with replacing(path) as draft:
         pq.write_table(levels_table(features), draft)

@@ -89,7 +89,8 @@ def utc_text(column: exp.Column, had_zone: bool, dialect: SqlDialect) -> exp.Exp
 
 def _key_of(value: exp.Expr, key: LevelKey, dialect: SqlDialect) -> exp.Expr:
     """As `key.of` does in Python."""
-    plain = exp.paren(value) if key.is_id else exp.Lower(this=exp.Trim(this=value))
+    plain: exp.Expr = exp.paren(value) if key.is_id else exp.Trim(this=value)
+    plain = plain if key.keeps_case else exp.Lower(this=plain)
     found: exp.Expr = exp.DPipe(
         this=exp.DPipe(this=text(EDGE), expression=plain), expression=text(EDGE)
     )

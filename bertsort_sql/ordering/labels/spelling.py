@@ -27,7 +27,7 @@ _RESPELLINGS = [
         (rf"(?<=\d)(?={LETTER})|(?<={LETTER})(?=\d)", " "),
         (rf"(?<=[\d%]) ?(?:-|[~〜]| to ) ?(?=[{CURRENCY_SIGNS}]? ?\d)", "-"),
         (rf"(?<=\d k) ?(?:-| to ) ?(?=[{CURRENCY_SIGNS}]? ?\d)", "-"),
-        (rf"(?<=[<>={CURRENCY_SIGNS}]) (?=[\d{CURRENCY_SIGNS}])|(?<=\d) (?=[%$€£]|\+$)", ""),
+        (rf"(?<=[<>={CURRENCY_SIGNS}]) (?=[\d{CURRENCY_SIGNS}])|(?<=\d) (?=[%°$€£]|\+$)", ""),
         (rf"(?<={LETTER}) ?/ ?(?={LETTER})", "/"),
         (r" & ", " and "),
         (rf"(?<={LETTER}{{3}})\.$", ""),
