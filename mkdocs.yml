@@ -84,6 +84,7 @@ nav:
       - results/whole-tables.md
       - results/second-opinion.md
       - results/id-features.md
+      - results/table-encoder.md
       - results/speed.md
       - results/bert-sort-paper.md
       - results/dictionary-paper.md

@@ -91,8 +91,10 @@ def _training_table(
         "ids": ids,
         "crosses": "auto",
         # With no network, these only show which IDs add nothing to them.
-        "numeric": [name for name in numbers if _is_side_feature(plan, name, arrays[name])],
-        "nominal": [*plan.having(Role.SCALE), *plan.having(Role.FLAGS)],
+        "numeric": [
+            name for name in numbers if name and _is_side_feature(plan, name, arrays[name])
+        ],
+        "nominal": [name for name in plan.having(Role.SCALE) + plan.having(Role.FLAGS) if name],
         "network": False,
         "drop_redundant": True,
         "target": plan.target if plan.target in frame.names else None,
@@ -122,7 +124,8 @@ def _column(plan: Plan, name: str, array: pa.Array, weights: pa.Table | None) ->
     role, kind, reason = plan.choices[name].role, value_type(array), _reason(plan, name, weights)
     column = FittedColumn(name=name, role=role, reason=reason, sql_type=sql_type_of(kind))
     if role is Role.TIME:
-        column.parts, column.zone = calendar_parts(plan.facts[name]), getattr(kind, "tz", None)
+        column.parts = calendar_parts(plan.facts[name], is_clock=name == plan.folds.time)
+        column.zone = getattr(kind, "tz", None)
     elif role is Role.TICK_BOXES:
         boxes = boxes_of(name, Distinct.of(decoded(array), name).texts)
         column.choices, column.joints = list(boxes.choices), boxes.joints

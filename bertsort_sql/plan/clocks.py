@@ -49,9 +49,14 @@ def is_text_of_times(column: Facts) -> bool:
     return column.kind == "text" and holds_times(column)
 
 
-def calendar_parts(column: Facts) -> list[CalendarPart]:
-    """By the values, since a frame may keep its dates as timestamps."""
+def calendar_parts(column: Facts, is_clock: bool) -> list[CalendarPart]:
+    """The hour goes by the values, since a frame may keep its dates as timestamps.
+
+    With the clock's day, a tree would single out the training dates, which no later row has.
+    """
     parts: list[CalendarPart] = ["year", "month", "day", "weekday"]
+    if is_clock:
+        parts.remove("day")
     return [*parts, "hour"] if any(text[11:13].strip("0") for text in column.texts) else parts
 
 

@@ -62,7 +62,7 @@ def plan_table(
         choices[target] = Choice(Role.TARGET, "the target")
         giveaways = find_giveaways(undecided(), facts[target], fold_key or time or None, whole)
         choices |= giveaways
-    if key := _find_key(undecided(), next(iter(table.types))):
+    if (key := _find_key(undecided(), next(iter(table.types)))) is not None:
         choices[key] = Choice(Role.KEY, "the key: each row has its own")
     if split := _find_split(undecided()):
         where = f"{split.column} = '{split.training_value}'"

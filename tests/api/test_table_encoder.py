@@ -3,6 +3,7 @@
 import pickle
 import warnings
 from datetime import timedelta
+from decimal import Decimal
 
 import duckdb
 import numpy as np
@@ -42,6 +43,7 @@ def test_each_column_gets_its_role_and_the_macros_names(fitted):
     assert roles_of(fitted) == dict(zip(ROWS, roles, strict=True))
     plan, features = fitted.plan_.set_index("column"), fitted.transform(LATER)
     assert plan.reason["size"] == "S < M < L < XL"
+    assert "ordered_at_day" not in features
     assert "only from rows that are earlier" in plan.reason["ordered_at"]
     assert plan.features["extras"] == [
         f"extras_has_{each}"
@@ -87,7 +89,7 @@ def test_later_rows_may_have_other_types_columns_and_orders(fitted):
         assert_frame_equal(fitted.transform(rows), expected)
     assert_frame_equal(fitted.transform(LATER[:0]), expected[:0])
     empty = fitted.transform(pd.DataFrame(np.nan, [0], ROWS.columns))
-    assert empty[["price", "ordered_at_day", "size_ord", "is_member"]].isna().all(axis=None)
+    assert empty[["price", "ordered_at_month", "size_ord", "is_member"]].isna().all(axis=None)
 
 
 @pytest.mark.parametrize(
@@ -307,3 +309,29 @@ def test_classes_and_a_duckdb_relation():
     rows = duckdb.from_df(PLAIN.assign(tier=np.array(list("abc"))[(MARGIN // 3 % 3).astype(int)]))
     features = TableEncoder(target="tier").fit_transform(rows)
     assert features.column_names[:3] == [f"customer_id_weight_{each}" for each in "abc"]
+
+
+def test_columns_of_awkward_names_and_types():
+    rows = pd.DataFrame(
+        {
+            "": ROWS.price,
+            'the "buyer" id': ROWS.customer_id.astype("category"),
+            "it's; --": np.where(ROWS.order_id % 5, "Train", "Test"),
+            "pages": [[1]] * len(ROWS),
+            "wait": pd.to_timedelta(ROWS.price, "h"),
+            "cost": ROWS.price.map(lambda it: Decimal(f"{it:.2f}")),
+            "most": ROWS.price.where(ROWS.price < 2, np.inf),
+            "n_items": (ROWS.order_id % 3).astype("Int8").mask(ROWS.is_member),
+            "seen": ROWS.ordered_at.dt.tz_localize("Asia/Tokyo"),
+            "nothing": None,
+        }
+    )
+    fitted = TableEncoder()
+    features = fitted.fit_transform(rows, MARGIN)
+    roles = "number id split unusable unusable number number number time unusable"
+    assert fitted.plan_.role.tolist() == roles.split()
+    assert features[""].tolist() == features["cost"].tolist() == ROWS.price.tolist()
+    assert features["seen_hour"].tolist() == ((ROWS.ordered_at.dt.hour - 9) % 24).tolist()
+    assert features['the "buyer" id_weight'].any()
+    numbered = PLAIN.rename(columns={"order_id": ""})  # as polars reads a frame that pandas wrote
+    assert TableEncoder().fit(numbered, MARGIN).plan_.role[0] == "key"

@@ -18,10 +18,12 @@ from bertsort_sql.encoding.ids import IdTable
 from tests.api.orders import CHANNELS, EXTRAS, SIZES, encoder, orders
 
 ROWS, MARGIN = orders(800)
+ROWS["born"] = pd.Timestamp("1970-01-01") + pd.to_timedelta(ROWS.customer_id * 99, "D")
 TEXT = st.text("aA ,;|~'\"\\\n%_{}$é", max_size=6)
 MOMENTS = st.datetimes(pd.Timestamp("1890-01-01"), pd.Timestamp("2200-01-01"))
 CELLS = {
     "ordered_at": (MOMENTS, ["timestamp", "timestamptz", "date", "varchar"]),
+    "born": (MOMENTS, ["timestamp", "date", "varchar"]),
     "customer_id": (st.integers(35, 45), ["bigint", "double", "decimal(9, 2)", "varchar"]),
     "item": (st.sampled_from(ROWS["item"][:5].tolist()) | TEXT, ["varchar"]),
     "size": (st.sampled_from([*SIZES, " xl"]) | TEXT, ["varchar"]),
