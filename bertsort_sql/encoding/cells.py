@@ -40,12 +40,14 @@ class Boxes:
     @cached_property
     def key(self) -> LevelKey:
         """It has no case and no blanks, and an edge on both sides of each choice."""
-        blanks = LevelKey(False, ((" ", ""), ("\r", "")))
+        blanks = LevelKey(is_id=False, keeps_case=False, swaps=((" ", ""), ("\r", "")))
         texts = [key[1:-1] for key in blanks.of(pa.array(self.choices, pa.string())).to_pylist()]
         inner_marks = dict.fromkeys(map(ord, self.joints + EDGE), "~")
         wholes = [(t, t.translate(inner_marks)) for t in sorted(texts, key=len, reverse=True)]
         joints = [(mark, EDGE) for mark in self.joints]
-        return LevelKey(False, (*blanks.swaps, *((a, b) for a, b in wholes if a != b), *joints))
+        return blanks._replace(
+            swaps=(*blanks.swaps, *((a, b) for a, b in wholes if a != b), *joints)
+        )
 
     def keys_of(self, texts: list[str] | tuple[str, ...]) -> list[str]:
         return self.key.of(pa.array(texts, pa.string())).to_pylist()
