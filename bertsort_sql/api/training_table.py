@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import duckdb
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -25,7 +24,7 @@ from bertsort_sql.dictionary.time.clock import time_number
 from bertsort_sql.dictionary.time.spans import EARLIEST, Span, folds_of
 from bertsort_sql.encoding.batch import refuse_rounded_ids
 from bertsort_sql.errors import DataError, SettingsError, explaining_refit
-from bertsort_sql.sources.arrow_values import as_arrow, decoded
+from bertsort_sql.sources.arrow_values import decoded
 from bertsort_sql.sources.duckdb_rows import DuckDbSource
 from bertsort_sql.support.progress import warn
 from bertsort_sql.support.sql_text import identifier
@@ -181,7 +180,7 @@ class TrainingTable:
         if y is None:
             return self._take(name, "target")
         name = name or self._earlier("target")
-        target, frame = decoded(self._beside_x(y, "y")), self._frame
+        target, frame = decoded(self._frame.beside(y, "y")), self._frame
         # It may have been left in X, under the series' name or any other.
         namesake = frame.find(str(name or getattr(y, "name", "")))
         for position, own in enumerate(frame.names if frame.is_named and frame.names[1:] else []):
@@ -224,7 +223,7 @@ class TrainingTable:
 
     def _add_beside_x(self, values: Any, role: str, given_name: Any, no_name: str) -> str:
         """A series' own name tells the warehouse which of its columns this was."""
-        array, own = decoded(self._beside_x(values, role)), getattr(values, "name", None)
+        array, own = decoded(self._frame.beside(values, role)), getattr(values, "name", None)
         name = str(given_name or (own if isinstance(own, str) and own else no_name))
         if column := self._frame.find(name):
             if decoded(self._frame.column(self._frame.names.index(column))).equals(array):
@@ -234,22 +233,6 @@ class TrainingTable:
             name = no_name
         self._columns[name] = array
         return name
-
-    def _beside_x(self, values: Any, name: str) -> pa.Array:
-        if not isinstance(
-            values, pd.Series | pa.Array | pa.ChunkedArray | list | tuple
-        ) and not hasattr(values, "to_arrow"):
-            values = np.asarray(values)
-        if len(getattr(values, "shape", [0])) != 1:
-            if np.ndim(values) != 2 or np.shape(values)[1] != 1:
-                raise DataError(f"{name} should be a 1d array, and has shape {np.shape(values)}.")
-            values = np.asarray(values)[:, 0]
-        if len(values) != self._frame.n_rows:
-            raise DataError(
-                f"X has {self._frame.n_rows} rows and {name} has {len(values)}: "
-                "inconsistent numbers of samples."
-            )
-        return as_arrow(values)
 
 
 def _select(rows: duckdb.DuckDBPyRelation, expression: str) -> np.ndarray:
