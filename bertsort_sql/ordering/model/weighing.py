@@ -23,8 +23,9 @@ from bertsort_sql.ordering.rules.folding import fold
 from bertsort_sql.ordering.rules.quantities.zeros import may_be_a_zero, starts_as_a_zero
 from bertsort_sql.ordering.rules.reading import DOUBTFUL, LIKELY, Reading
 
-# Well above a half: the head saw several scales for each unordered set, and tables hold far fewer.
-_SURE_OF_A_SCALE = 0.9
+# The head saw several scales for each unordered set, and tables hold far fewer. It is also fond of
+# long lists whose labels are alike.
+_SURE_OF_A_SCALE = 0.995
 # A lower chance will do where one order stands out, as none does among mere categories.
 _MAYBE_A_SCALE, _STANDS_OUT = 0.75, 0.3
 # What a clue adds to the head's log odds.
