@@ -12,6 +12,7 @@ from bertsort_sql.ordering.model.heads.head import MAX_VALUES_A_PASS
 from training import mess
 from training.column_names import restyled, uninformative
 from training.corpus import ValueSet, read_non_answers
+from training.strays import Strays
 
 NON_ANSWER = -1
 
@@ -34,8 +35,8 @@ class Example:
 
 
 class ExampleMaker:
-    def __init__(self, seed: int) -> None:
-        self._random = random.Random(seed)
+    def __init__(self, seed: int, strays: Strays | None = None) -> None:
+        self._random, self._strays = random.Random(seed), strays
         self._non_answers = {}
         for language, known in read_non_answers().items():
             # The plain ones never reach the head, so it practises mostly on the rest.
@@ -46,6 +47,8 @@ class ExampleMaker:
         values = self._reworded(self._some_values(source), source.language)
         taken = set(map(str.casefold, values))
         extra = [text for text in self._some_non_answers(source) if text.casefold() not in taken]
+        if self._strays:
+            extra = self._strays.among(extra, source, self._random)
         places = [*range(len(values)), *[NON_ANSWER] * len(extra)]
         pairs = list(zip(readable([*values, *extra]), places, strict=True))
         self._random.shuffle(pairs)

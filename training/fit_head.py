@@ -18,9 +18,10 @@ from bertsort_sql.ordering.parallel import cores_to_use, in_parallel
 from training.corpus import ValueSet
 from training.examples import Example, ExampleMaker
 from training.loss import losses_and_margins
+from training.strays import Strays
 
 _BATCH_TOKENS, _BATCHES_A_STEP = 190, 4  # each batch runs on one core
-_RATE = 8e-4
+_RATE, _LAST_RATE = 8e-4, 2.5e-4
 _WARM_UP_SHARE = 0.02
 _LARGEST_GRADIENT = 1.0
 _PLAINLY_RIGHT = 3.5  # log odds. Such a list would teach little, so its backward pass is saved.
@@ -39,26 +40,32 @@ class _Progress:
 
 
 def fit_head(
-    head: TorchHead, sets: Sequence[ValueSet], shares: Sequence[float], checkpoint: Path, seed: int
+    head: TorchHead,
+    sets: Sequence[ValueSet],
+    shares: Sequence[float],
+    checkpoint: Path,
+    seed: int,
+    strays: Strays | None = None,
 ) -> None:
     """Each of `shares` is a round, over that share of the sets: those that went worst so far.
 
+    With `strays` it takes smaller steps, as the last lesson of a head that is nearly done.
     Goes on from the checkpoint if there is one, and ends as if it had never stopped.
     """
     optimiser = torch.optim.AdamW(head.parameters(), betas=(0.9, 0.98), fused=True)
     progress = _resumed(checkpoint, head, optimiser)
     sizes = [round(share * len(sets)) for share in shares]
-    started = time.monotonic()
+    rate, started = _LAST_RATE if strays else _RATE, time.monotonic()
     while progress.round < len(sizes):
         if len(progress.margins) == progress.round:
             progress.margins.append({})
         *earlier, margins = progress.margins
         chosen = _worst(len(sets), earlier, seed)[: sizes[progress.round]]
-        steps = _in_steps(head, sets, chosen, seed + progress.round)
+        steps = _in_steps(head, sets, chosen, seed + progress.round, strays)
         for batches in steps[progress.step :]:
             progress.shown += sum(map(len, batches))
             done = progress.shown / (sum(sizes) + 1)
-            optimiser.param_groups[0]["lr"] = _RATE * min(done / _WARM_UP_SHARE, 1 - done)
+            optimiser.param_groups[0]["lr"] = rate * min(done / _WARM_UP_SHARE, 1 - done)
             margins |= _learn(head, batches, optimiser)
             progress.step += 1
             if progress.step % _STEPS_A_CHECKPOINT == 0:
@@ -81,10 +88,10 @@ def _worst(count: int, rounds: list[dict[int, float]], seed: int) -> list[int]:
 
 
 def _in_steps(
-    head: TorchHead, sets: Sequence[ValueSet], chosen: list[int], seed: int
+    head: TorchHead, sets: Sequence[ValueSet], chosen: list[int], seed: int, strays: Strays | None
 ) -> list[list[Batch]]:
     """Lists of like length go together, so that little work goes into padding."""
-    maker, shuffler = ExampleMaker(seed), random.Random(seed)
+    maker, shuffler = ExampleMaker(seed, strays), random.Random(seed)
     examples = [(position, maker.messy(sets[position])) for position in chosen]
     asked = [(i, example, head.prompt.ask(example.texts, example.hint)) for i, example in examples]
     shuffler.shuffle(asked)

@@ -15,7 +15,7 @@ from bertsort_sql.ordering.cache import digest
 from bertsort_sql.ordering.model.files import ModelFiles
 from bertsort_sql.ordering.model.heads.head_file import HeadShape, StoredHead
 from bertsort_sql.ordering.model.heads.torch_head import TorchHead
-from bertsort_sql.ordering.model.masked_model import load_model
+from bertsort_sql.ordering.model.masked_model import load_model, torch_threads
 from bertsort_sql.ordering.model.presets import CALENDAR_INDEX, PRESETS, Preset
 from bertsort_sql.ordering.rules.calendar.index import write_index
 from bertsort_sql.ordering.rules.calendar.names import names_by_language
@@ -24,6 +24,7 @@ from training.corpus import ValueSet, read_sets
 from training.examples import ExampleMaker, as_a_head_gets_it
 from training.fit_head import fit_head
 from training.rounding import fit_rounding, in_bytes
+from training.strays import Strays
 
 SEED = 0
 CHECKPOINTS = Path(__file__).parent / "checkpoints"
@@ -36,10 +37,13 @@ class Recipe:
     rounds: tuple[float, ...]  # the share of the sets that each round shows, the worst first
     # A model of English alone sees a few, and so learns to be unsure of what it cannot read.
     other_languages_one_in: int = 1
+    last_round: float = 0.0  # the share of the sets that is then shown again, with stray values
 
 
 RECIPES = {
-    "default": Recipe(HeadShape(first_adapted_layer=6, layers=18), rounds=(1.0, 0.45)),
+    "default": Recipe(
+        HeadShape(first_adapted_layer=6, layers=18), rounds=(1.0, 0.45), last_round=0.1
+    ),
     "small": Recipe(
         HeadShape(first_adapted_layer=1, layers=6), rounds=(1.0, 0.5), other_languages_one_in=8
     ),
@@ -66,6 +70,9 @@ def rebuild_head(
     checkpoints.mkdir(parents=True, exist_ok=True)
     with in_bytes(head, fit_rounding(head, typical)):
         fit_head(head, practice, recipe.rounds, checkpoints / f"{run}.pt", SEED)
+        if recipe.last_round:
+            last = checkpoints / f"{run}-last.pt"
+            fit_head(head, practice, [recipe.last_round], last, SEED + 100, Strays(practice))
         straighten_odds(head, held_out)
         calibration = calibrate(head, held_out)
     weights = {name: tensor.numpy() for name, tensor in head.state_dict().items()}
@@ -86,7 +93,8 @@ def main() -> None:
         if part == "calendars":
             write_index(names_by_language(), arguments.into / CALENDAR_INDEX.name)
         else:
-            head = rebuild_head(PRESETS["auto"][part], RECIPES[part], read_sets(), CHECKPOINTS)
+            with torch_threads(1):  # as the products in bytes do; more would only wait
+                head = rebuild_head(PRESETS["auto"][part], RECIPES[part], read_sets(), CHECKPOINTS)
             head.write(arguments.into / f"{part}.safetensors")
 
 

@@ -39,3 +39,9 @@ def test_the_vocabulary_is_read_as_the_model_s_own_tokenizer_reads_it():
     whole = Tokenizer.from_file(str(folder / "tokenizer.json")).encode("size: " + "; ".join(texts))
     assert Prompt(folder).ask(texts, "size").tokens[:-2] == whole.ids[:-1]
     assert whole.ids[-1] not in Prompt(folder).ask(["</s>"], None).tokens[:-1]
+
+
+@pytest.mark.parametrize("stray", ["Total", "All"])
+def test_a_row_of_totals_is_not_the_top_step(stray):
+    ordering = Sorter(SortSettings()).order(["Low", "Medium", "High", stray])
+    assert ordering.order == ["Low", "Medium", "High"]

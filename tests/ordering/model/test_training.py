@@ -1,3 +1,4 @@
+import random
 from statistics import fmean
 
 import numpy as np
@@ -16,6 +17,7 @@ from training.examples import NON_ANSWER, ExampleMaker
 from training.overlap import overlap
 from training.rebuild import Recipe, rebuild_head
 from training.rounding import fit_rounding, in_bytes
+from training.strays import Strays
 
 NONSENSE = ("spoon", "cloud", "zebra")
 LIST = ("kettle", "harp", "moss")
@@ -36,7 +38,9 @@ def test_every_language_of_the_corpus_has_both_kinds_and_non_answers():
 
 def test_a_head_learns_an_order_and_keeps_it_through_a_file(small_folder, tmp_path):
     path = tmp_path / "head.safetensors"
-    rebuild_head(SMALL, Recipe(ONE_LAYER, rounds=(1, 1, 1)), SETS, tmp_path).write(path)
+    rebuild_head(SMALL, Recipe(ONE_LAYER, rounds=(1, 1, 1), last_round=0.1), SETS, tmp_path).write(
+        path
+    )
     before = CpuHead("small", small_folder, path, in_int8=True).read(NONSENSE, None).before
     assert min(before[0, 1], before[1, 2], before[0, 2]) > 1
 
@@ -107,6 +111,19 @@ def test_mess_never_merges_two_values_or_loses_a_hint_that_decides_the_order():
         assert steps == list(range(len(steps)))
         assert len(set(example.texts)) == len(example.texts) <= MAX_VALUES_A_PASS
         assert example.hint or not (source.needs_hint and source.hint)
+
+
+def test_a_stray_value_is_off_the_scale_and_never_one_of_its_steps():
+    amounts = ValueSet(("none", "some", "most"), True, "en_test", "", "amount", ())
+    grades = ValueSet(("poor", "fair", "good"), True, "en_test", "", "grade", ())
+    strays, draw = Strays(SETS), random.Random(0)
+    of_amounts, of_grades, of_a_list = (
+        {text for _ in range(500) for text in strays.among([], source, draw)}
+        for source in (amounts, grades, SETS[0])
+    )
+    assert of_amounts == {"amount", *LIST}
+    assert of_grades >= {"grade", "total", "all", *LIST}
+    assert not of_a_list
 
 
 def test_a_column_name_is_no_sign_of_a_scale():
