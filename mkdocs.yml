@@ -42,6 +42,7 @@ nav:
   - How to:
       - how-to/index.md
       - how-to/encode-a-table.md
+      - how-to/go-to-production.md
       - how-to/correct-orders.md
       - how-to/keep-codes.md
       - how-to/encode-a-survey.md
@@ -63,6 +64,7 @@ nav:
       - reference/sql-functions.md
       - reference/python.md
       - reference/table-encoder.md
+      - reference/evaluate.md
       - reference/python-signatures.md
       - reference/settings.md
       - reference/ordering.md
@@ -73,7 +75,10 @@ nav:
       - reference/encoders.md
       - reference/matching.md
       - reference/init.md
+      - reference/saved-fits.md
       - reference/export.md
+      - reference/diff.md
+      - reference/check.md
       - reference/files.md
       - reference/warehouses.md
       - reference/formats.md

@@ -40,9 +40,10 @@ def table_encoder(table: Table, seed: int) -> Figures:
 
 
 def skrub(table: Table, seed: int) -> Figures:
-    from skrub import TableVectorizer
+    from skrub import StringEncoder, TableVectorizer
 
-    return whole_table(TableVectorizer(), table, seed)
+    of_ids = StringEncoder(random_state=seed)  # its default, but for the seed
+    return whole_table(TableVectorizer(high_cardinality=of_ids), table, seed)
 
 
 METHODS: dict[str, Callable[[Table, int], Figures]] = {

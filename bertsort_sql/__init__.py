@@ -11,6 +11,7 @@ from bertsort_sql.errors import BertsortError, BertsortWarning
 if TYPE_CHECKING:
     from bertsort_sql.api.bert_sort_encoder import BertSortEncoder
     from bertsort_sql.api.dictionary_encoder import DictionaryEncoder
+    from bertsort_sql.api.evaluation.call import evaluate
     from bertsort_sql.api.sorting import categorical, rank, sort
     from bertsort_sql.api.table_encoder import TableEncoder
     from bertsort_sql.dbt.python_models import score_dictionary, train_dictionary
@@ -25,6 +26,7 @@ __all__ = [
     "DictionaryEncoder",
     "TableEncoder",
     "categorical",
+    "evaluate",
     "rank",
     "register",
     "score_dictionary",
@@ -36,6 +38,7 @@ _HOMES = {
     "BertSortEncoder": "api.bert_sort_encoder",
     "DictionaryEncoder": "api.dictionary_encoder",
     "TableEncoder": "api.table_encoder",
+    "evaluate": "api.evaluation.call",
     "DictionaryEmbedding": "dictionary.embedding",
     **dict.fromkeys(["categorical", "rank", "sort"], "api.sorting"),
     **dict.fromkeys(["score_dictionary", "train_dictionary"], "dbt.python_models"),

@@ -3,10 +3,29 @@
     {% if bertsort_sql._is_taken_out(lookup, lookup_column or column) %}
         {{ return('select 1 as n_rows from (select * from ' ~ model ~ ') as bertsort_rows where 1 = 0') }}
     {% endif %}
-    {{ return(bertsort_sql._whole_query(adapter.dispatch('test_has_rank', 'bertsort_sql')(
-        model, column, lookup, lookup_column or column, allow_non_answers
-    ))) }}
+    {{ return(bertsort_sql._explained(
+        adapter.dispatch('test_has_rank', 'bertsort_sql')(model, column, lookup, lookup_column or column, allow_non_answers),
+        ['value', 'fault'], ['n_rows'],
+        bertsort_sql._about_ranks, {'model': model, 'lookup': lookup, 'column': column, 'lookup_column': lookup_column or column},
+    )) }}
 {% endtest %}
+
+
+{% macro _about_ranks(rows, given) %}
+    {% set tested, said = bertsort_sql._node_of(given.model), [] %}
+    {% set is_renamed = given.column | lower != given.lookup_column | lower %}
+    {% set words = {
+        'no rank': ['values with no rank', bertsort_sql._how_to_rank(given.lookup, none if is_renamed else given.model, [given.lookup_column])],
+        'non-answer': ['non-answers', 'Mend those rows, or set allow_non_answers to true.'],
+        'old code': ['values with the code that another value has now', 'Encode them afresh with `dbt build --select +'
+            ~ bertsort_sql._name_of_node(tested) ~ ' --full-refresh`.'],
+    } %}
+    {% for fault, own in rows | groupby('fault') %}
+        {% do said.append("'" ~ given.column ~ "' has " ~ words[fault][0] ~ ', in ' ~ own | sum(attribute='n_rows') | int ~ ' of its rows: '
+            ~ bertsort_sql._some_values(own | map(attribute='value') | sort) ~ '. ' ~ words[fault][1]) %}
+    {% endfor %}
+    {{ return(said | join(' ')) }}
+{% endmacro %}
 
 
 {% macro default__test_has_rank(model, column, lookup, lookup_column, allow_non_answers) %}
@@ -51,8 +70,15 @@ in_use as (
     from (select own_rank as used_code from answered union all select own_scaled from answered) as codes
 )
 
-select spelling as value, sum(bertsort_count) as n_rows
+select
+    spelling as value,
+    sum(bertsort_count) as n_rows,
+    case when count(own_text) > 0 then 'old code' when count(off_scale) > 0 then 'non-answer' else 'no rank' end as fault
 from counted
+left join (
+    select distinct {{ bertsort_sql._value_key() }} as off_scale from {{ bertsort_sql._lookup_rows(lookup, lookup_column) }}
+        and rank is null and method <> 'unranked'
+) as non_answers on off_scale = spelling
 left join answered on own_text = spelling
 left join in_use on used_code = bertsort_code
 where own_text is null

@@ -6,7 +6,7 @@
         model, bertsort_sql._as_list(reviewed), min_confidence
     )) %}
     {#- dbt says only how many rows a test found. -#}
-    {% if flags.WHICH in ['test', 'build', 'retry'] and execute and '__dbt__cte__' not in query %}
+    {% if bertsort_sql._can_run_test(query) %}
         {% set unsure = run_query(query).rows | map('first') | sort %}
         {% if unsure %}
             {% do exceptions.warn("bertsort_sql: check the order of '" ~ unsure | join("', '") ~ "' in " ~ model

@@ -174,7 +174,8 @@ macros:
   - name: test_has_rank
     description: >
       A test of a column. It fails with each value that has no rank, or that has another value's
-      code in `<column>_ord`. A column that was declared not to be a scale passes.
+      code in `<column>_ord`, and logs the command that settles them. A column that was declared not
+      to be a scale passes.
     arguments:
       - &model
         name: model
@@ -194,7 +195,7 @@ macros:
   - name: test_order_equals
     description: >
       A test of a lookup table. It fails with each value of one column that is out of place, missing
-      or extra.
+      or extra, and names them in the log.
     arguments:
       - *model
       - *column

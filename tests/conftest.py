@@ -13,6 +13,7 @@ from tests.dbt_project import DbtProject
 from tests.lookup.lookups import Lookup
 
 os.environ["DO_NOT_TRACK"] = "1"
+pytest.register_assert_rewrite("tests.nights", "tests.drift")  # whose classes several files run
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")
 print_log()

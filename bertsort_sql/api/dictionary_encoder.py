@@ -59,6 +59,7 @@ class DictionaryEncoder(Encoder):
     suffix: str = "_weight"
     features: str = "weight"
     where: str | None = None
+    warn_of_null_targets: bool | None = None
     watermark: Any = None
     freeze: bool | None = None
     time: Any = None
@@ -149,11 +150,7 @@ class DictionaryEncoder(Encoder):
         """
         frame = self._aligned(X)
         batch = self._batch(frame, self._features)
-        rows = list(map(batch.rows, batch.distinct))
-        self._fitted_ids.warn_of_unseen(rows)
-        # Whoever has the out-of-fold values may go on to score the same rows.
-        if not getattr(self, "_gave_out_of_fold", False):
-            self._fitted_ids.warn_of_training_rows(rows)
+        self._fitted_ids.warn_about(batch, getattr(self, "_gave_out_of_fold", False))
         return self._with_features(frame, self._features, batch)
 
     @python_warnings()

@@ -14,9 +14,9 @@ import pyarrow.parquet as pq
 from sklearn.utils.validation import check_is_fitted
 
 from bertsort_sql.api.frames import Frame, Output
-from bertsort_sql.api.transformer import FITTED_ON, Transformer
+from bertsort_sql.api.transformer import FITTED_ON, Transformer, batch_of
 from bertsort_sql.encoding.batch import Batch
-from bertsort_sql.encoding.description import Feature, levels_in
+from bertsort_sql.encoding.description import Feature
 from bertsort_sql.errors import DataError, SettingsError, VersionError, did_you_mean
 from bertsort_sql.lookup.request import find_name
 from bertsort_sql.support.progress import python_warnings
@@ -42,10 +42,7 @@ class Encoder(Transformer):
 
     def _in_place_of(self, name: str, features: list[Feature]) -> list[tuple[str, Feature | None]]:
         """The outputs for an encoded column, as X spells it. None is the column itself."""
-        return [
-            (name + each.name[len(each.column) :] if each.is_of_one_column else each.name, each)
-            for each in features
-        ]
+        return [(each.name_beside(name), each) for each in features]
 
     def _optional_columns(self) -> list[str]:
         """Those that pass through, but that later rows may lack."""
@@ -103,11 +100,7 @@ class Encoder(Transformer):
     def _batch(
         self, frame: Frame, features: list[Feature], folds: np.ndarray | None = None
     ) -> Batch:
-        columns = {
-            levels: frame.column(frame.position(levels.column, FITTED_ON))
-            for levels in levels_in(features)
-        }
-        return Batch(columns, folds, takes_any_spelling=self._fit_version == 1)
+        return batch_of(frame, features, folds, takes_any_spelling=self._fit_version == 1)
 
     def _with_features(self, frame: Frame, features: list[Feature], batch: Batch) -> Any:
         """The same kind of frame, with the features in the place of their columns."""

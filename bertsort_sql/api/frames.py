@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import duckdb
@@ -29,6 +29,7 @@ class Frame(ABC):
 
     @staticmethod
     def of(table: Any) -> "Frame":
+        table = _from_dicts(table)
         if isinstance(table, pd.DataFrame):
             frame: Frame = _PandasFrame(table)
         elif isinstance(table, pa.RecordBatch):
@@ -93,11 +94,27 @@ class Frame(ABC):
         """The rows' own labels, if some are repeated, as they are on rows drawn twice."""
         return []
 
+    def telling_labels(self) -> dict[str, bool]:
+        """By name, the rows' own labels that may be times or groups, and whether they are times."""
+        return {}
+
     @abstractmethod
     def column(self, position: int) -> pa.Array: ...
 
     @abstractmethod
     def rebuilt(self, outputs: Sequence[Output]) -> Any: ...
+
+
+def _from_dicts(table: Any) -> Any:
+    """A dict of columns, a dict that is one row, or a list of rows. Anything else stays."""
+    if isinstance(table, Mapping) and not hasattr(table, "shape"):  # a sparse matrix may be a dict
+        are_columns = all(map(pd.api.types.is_list_like, table.values()))
+        table = dict(table) if are_columns else [table]
+    elif not (isinstance(table, list) and table and all(isinstance(r, Mapping) for r in table)):
+        return table
+    elif uneven := set().union(*(row.keys() ^ table[0].keys() for row in table)):
+        raise DataError(f"Some rows of X lack {uneven.pop()!r}. Give None for a missing value.")
+    return pd.DataFrame(table, dtype=object)  # or one None would make floats of long IDs
 
 
 def _fetched(relation: duckdb.DuckDBPyRelation) -> pa.Table:
@@ -131,6 +148,14 @@ class _PandasFrame(Frame):
     def repeated_labels(self) -> list[pa.Array]:
         index = self._table.index
         return [] if index.is_unique else [pa.array(index.factorize()[0])]
+
+    def telling_labels(self) -> dict[str, bool]:
+        found, index = {}, self._table.index
+        for level in map(index.get_level_values, range(index.nlevels)):
+            are_times = level.inferred_type in ("datetime64", "datetime", "date", "period")
+            if are_times or (level.name not in (None, *self._keys) and not level.is_unique):
+                found[str(level.name or "index")] = are_times
+        return found
 
     def rebuilt(self, outputs: Sequence[Output]) -> pd.DataFrame:
         # scikit-learn refuses a frame whose labels are partly text.

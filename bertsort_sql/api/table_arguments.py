@@ -15,9 +15,9 @@ from bertsort_sql.lookup import FitRequest
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.plan import Role
 from bertsort_sql.plan.folds import Clock
+from bertsort_sql.tables.manifest import FEATURE_ROLES
 
-_ROLES = [Role.SCALE, Role.FLAGS, Role.TICK_BOXES, Role.ID]
-_ROLES += [Role.NUMBER, Role.BOOLEAN, Role.TIME, Role.LEFT_OUT]
+_ROLES = [*FEATURE_ROLES, Role.LEFT_OUT]
 _OF_ORDERINGS = {*FitRequest.model_fields, *SortSettings.model_fields} - {"columns", "new_values"}
 _OF_THE_PLAN = {"ids", "numeric", "nominal", "target", "fold_key", "time", "label_delay", "where"}
 _OF_WEIGHTS = {*DictionarySettings.model_fields} - _OF_THE_PLAN - {"watermark", "row_weight"}

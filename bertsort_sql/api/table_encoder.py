@@ -10,25 +10,27 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from sklearn.utils.validation import check_is_fitted
 
+from bertsort_sql.api.drift.checking import check_frame
 from bertsort_sql.api.frames import Frame
 from bertsort_sql.api.id_batches import FittedIds
 from bertsort_sql.api.table_arguments import TableArguments, portable
 from bertsort_sql.api.table_fit import fit_frame
 from bertsort_sql.api.training_table import BesideX
-from bertsort_sql.api.transformer import FITTED_ON, Transformer
+from bertsort_sql.api.transformer import Transformer, batch_of
 from bertsort_sql.encoding.batch import Batch
-from bertsort_sql.encoding.description import Feature, cells_in, levels_in
+from bertsort_sql.encoding.description import Feature, levels_in
 from bertsort_sql.encoding.ids import IdTable
 from bertsort_sql.encoding.levels import UNKNOWN
 from bertsort_sql.encoding.whole_table import describe_fit, describe_saved, names_by_column
 from bertsort_sql.errors import DataError
 from bertsort_sql.review.notebook import plan_html
 from bertsort_sql.support.progress import python_warnings, warn
+from bertsort_sql.tables.formats import MAX_GB
+from bertsort_sql.tables.kinds import TableKind
 from bertsort_sql.tables.manifest import Role
-from bertsort_sql.tables.saved_fit import MAX_GB, SavedFit, read_fit
+from bertsort_sql.tables.saved_fit import SavedFit, read_fit
 
 
 @dataclass(repr=False, eq=False)
@@ -69,7 +71,6 @@ class TableEncoder(Transformer):
     orderings: Mapping[str, Any] | None = None
     weights: Mapping[str, Any] | None = None
 
-    # Whoever has the out-of-fold values may go on to score the same rows.
     _gave_out_of_fold = False
 
     @python_warnings()
@@ -111,6 +112,17 @@ class TableEncoder(Transformer):
         check_is_fitted(self)
         return self._encoded(self._named(X, self._names_in), self._features)
 
+    def check(self, X: Any) -> pd.DataFrame:
+        """A row for each column: whether it has `drifted` in these new rows, how, and the fix.
+
+        >>> encoder = TableEncoder().fit(pd.DataFrame({"size": ["S", "M", "XL"] * 9}))
+        >>> report = encoder.check(pd.DataFrame({"size": ["S", "m", "M", "XXL"]}))
+        >>> report.loc[report["drifted"], "finding"].tolist()
+        ["new values, such as 'XXL', in 1 of 4 rows (25%), against 0% at the fit"]
+        """
+        check_is_fitted(self)
+        return check_frame(self.fit_, self._named(X, self._names_in))
+
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> np.ndarray:
         """The names of the columns that `transform` gives.
 
@@ -119,11 +131,7 @@ class TableEncoder(Transformer):
         """
         given, own = self._input_names(input_features)
         shown = dict(zip(own, given, strict=True))
-        names = [
-            shown[it.column] + it.name[len(it.column) :] if it.is_of_one_column else it.name
-            for it in self._features
-        ]
-        return np.array(names, dtype=object)
+        return np.array([it.name_beside(shown[it.column]) for it in self._features], dtype=object)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fit as one zip file, with no pickle. If that fails, an earlier file stays.
@@ -171,31 +179,25 @@ class TableEncoder(Transformer):
         return frame, folds
 
     def _adopt(self, fit: SavedFit, features: list[Feature]) -> None:
-        self.fit_, self._features, self._fitted_ids = fit, features, None
-        if of_ids := self._by_kind(features)[0]:
-            self._fitted_ids = FittedIds(IdTable(fit.tables["weights"]), levels_in(of_ids))
-
-    def _by_kind(self, features: list[Feature]) -> tuple[list[Feature], list[Feature]]:
-        """Those of IDs, which have seen the target, and the rest."""
-        ids = set(self.fit_.manifest.having(Role.ID))
-        return [f for f in features if f.column in ids], [
-            f for f in features if f.column not in ids
+        self.fit_, self._features = fit, features
+        self._fitted_ids = [
+            FittedIds(IdTable(table), levels_in(f for f in features if f.table == name))
+            for name, table in fit.of_kind(TableKind.WEIGHTS, TableKind.MEANS).items()
         ]
 
     def _encoded(
         self, frame: Frame, features: list[Feature], folds: np.ndarray | None = None
     ) -> Any:
-        of_ids, others = self._by_kind(features)
-        ids, rest = _batch(frame, of_ids, folds), _batch(frame, others)
+        fit = self.fit_
+        tables = [*fit.of_kind(TableKind.WEIGHTS, TableKind.MEANS), *fit.manifest.frequencies]
+        ids = batch_of(frame, [each for each in features if each.table in tables], folds)
+        rest = batch_of(frame, [each for each in features if each.table not in tables])
         _warn_of_new_values(rest)
-        if self._fitted_ids and folds is None:
-            rows = list(map(ids.rows, ids.distinct))
-            self._fitted_ids.warn_of_unseen(rows)
-            if not self._gave_out_of_fold:
-                self._fitted_ids.warn_of_training_rows(rows)
-        values = {each.name: ids.values(each.formula) for each in of_ids}
-        values |= {each.name: rest.values(each.formula) for each in others}
-        return frame.rebuilt([(each.name, values[each.name]) for each in features])
+        for fitted in self._fitted_ids if folds is None else []:
+            fitted.warn_about(ids, self._gave_out_of_fold)
+        return frame.rebuilt(
+            [(it.name, (ids if it.table in tables else rest).values(it.formula)) for it in features]
+        )
 
     def _consumed_columns(self) -> list[str]:
         return self.fit_.manifest.having(Role.TARGET)
@@ -215,14 +217,6 @@ class TableEncoder(Transformer):
         if "fit_" in state:
             fit = read_fit(io.BytesIO(state["fit_"]), max_gb=np.inf)
             self._adopt(fit, describe_fit(fit))
-
-
-def _batch(frame: Frame, features: list[Feature], folds: np.ndarray | None = None) -> Batch:
-    def column(name: str) -> pa.Array:
-        return frame.column(frame.position(name, FITTED_ON))
-
-    columns = {levels: column(levels.column) for levels in levels_in(features)}
-    return Batch(columns, folds, cells={own: column(own.column) for own in cells_in(features)})
 
 
 def _warn_of_new_values(batch: Batch) -> None:

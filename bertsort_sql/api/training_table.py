@@ -24,7 +24,7 @@ from bertsort_sql.dictionary.time.clock import time_number
 from bertsort_sql.dictionary.time.spans import EARLIEST, Span, folds_of
 from bertsort_sql.encoding.batch import refuse_rounded_ids
 from bertsort_sql.errors import DataError, SettingsError, explaining_refit
-from bertsort_sql.sources.arrow_values import decoded
+from bertsort_sql.sources.arrow_values import decoded, sql_type_of
 from bertsort_sql.sources.duckdb_rows import DuckDbSource
 from bertsort_sql.support.progress import warn
 from bertsort_sql.support.sql_text import identifier
@@ -41,12 +41,17 @@ class BesideX(NamedTuple):
 
 class TrainingTable:
     def __init__(
-        self, frame: Frame, beside: BesideX, given: Mapping[str, Any], previous: pa.Table | None
+        self,
+        frame: Frame,
+        beside: BesideX,
+        given: Mapping[str, Any],
+        previous: pa.Table | None,
+        caller: str = "DictionaryEncoder",
     ) -> None:
-        """`given` holds the settings that were set. `previous` is the table to build on."""
+        """`given` has the settings that were set on `caller`. `previous` is a table to build on."""
         if frame.n_rows == 1 and previous is None:
             raise DataError("X has only 1 sample, and folds need more.")
-        self._frame, self._previous = frame, previous
+        self._frame, self._previous, self._caller = frame, previous, caller
         self._details = details_of(previous)
         self._columns: dict[str, pa.Array] = {}
         # A grid search hands over NumPy's numbers.
@@ -56,6 +61,8 @@ class TrainingTable:
         for role in ("watermark", "time"):
             if role in given:
                 settings[role] = self._take(given[role], role)
+        if time := settings.get("time"):
+            self._columns[time] = _without_empty_texts(decoded(self._columns[time]))
         if isinstance(given.get("shrinkage"), Mapping):
             by_column = given["shrinkage"].items()
             settings["shrinkage"] = {self._take(c, "shrinkage"): value for c, value in by_column}
@@ -82,7 +89,7 @@ class TrainingTable:
             )
         if beside.groups is None and given.get("fold_key") in (None, _ROW_NUMBER):
             self._check_own_folds(settings)
-        self.settings = DictionarySettings.parse(settings, "arguments of DictionaryEncoder")
+        self.settings = DictionarySettings.parse(settings, f"arguments of {caller}")
         for name in self.settings.ids:
             refuse_rounded_ids(self._columns[name], name)
         self.rows = pa.table({name: decoded(array) for name, array in self._columns.items()})
@@ -118,7 +125,7 @@ class TrainingTable:
                 lambda scratch, _: DuckDbSource(session.from_arrow(self.rows), scratch),
                 self.settings,
                 None if self._previous is None else session.from_arrow(self._previous),
-                name="DictionaryEncoder",
+                name=self._caller,
                 in_batches=True,
             )
         return self._previous if table is None else table
@@ -181,15 +188,14 @@ class TrainingTable:
             return self._take(name, "target")
         name = name or self._earlier("target")
         target, frame = decoded(self._frame.beside(y, "y")), self._frame
-        # It may have been left in X, under the series' name or any other.
-        namesake = frame.find(str(name or getattr(y, "name", "")))
-        for position, own in enumerate(frame.names if frame.is_named and frame.names[1:] else []):
-            if own in self._columns or (name and own != namesake):
-                continue
-            column = decoded(frame.column(position))
-            if column.equals(target) or (own == namesake and clues.is_source_of(column, target)):
-                self._columns[own] = target
-                return own
+        candidates = {
+            own: frame.column(at)
+            for at, own in enumerate(frame.names if frame.is_named and frame.names[1:] else [])
+            if own not in self._columns and (not name or own == frame.find(str(name)))
+        }
+        if own := clues.target_among(candidates, target, name or getattr(y, "name", None)):
+            self._columns[own] = target
+            return own
         return self._add_beside_x(y, "y", name, _Y)
 
     def _add_row_weight(self, sample_weight: Any, column: Any) -> str | None:
@@ -233,6 +239,12 @@ class TrainingTable:
             name = no_name
         self._columns[name] = array
         return name
+
+
+def _without_empty_texts(times: pa.Array) -> pa.Array:
+    """An empty text is a missing time, as it is for the calendar's parts."""
+    is_text = sql_type_of(times.type) == "VARCHAR"
+    return pc.if_else(pc.equal(times, ""), None, times) if is_text else times
 
 
 def _select(rows: duckdb.DuckDBPyRelation, expression: str) -> np.ndarray:

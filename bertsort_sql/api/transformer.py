@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from bertsort_sql.api.frames import Frame
-from bertsort_sql.encoding.description import Feature
+from bertsort_sql.encoding.batch import Batch
+from bertsort_sql.encoding.description import Feature, cells_in, levels_in
 from bertsort_sql.encoding.sql.dialect import SqlDialect
 from bertsort_sql.encoding.sql.query import encoding_query
 from bertsort_sql.errors import DataError, SettingsError
@@ -94,3 +96,17 @@ class Transformer(TransformerMixin, BaseEstimator, ABC):
 
     def _repr_html_(self) -> str:
         return self._html() if hasattr(self, "_features") else super()._repr_html_()
+
+
+def batch_of(
+    frame: Frame,
+    features: list[Feature],
+    folds: np.ndarray | None = None,
+    takes_any_spelling: bool = False,
+) -> Batch:
+    def column(name: str) -> pa.Array:
+        return frame.column(frame.position(name, FITTED_ON))
+
+    columns = {levels: column(levels.column) for levels in levels_in(features)}
+    cells = {own: column(own.column) for own in cells_in(features)}
+    return Batch(columns, folds, takes_any_spelling, cells)

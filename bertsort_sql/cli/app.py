@@ -8,12 +8,16 @@ from typing import Annotated
 import typer
 
 from bertsort_sql import __version__
+from bertsort_sql.cli.check import check
+from bertsort_sql.cli.diff import diff
 from bertsort_sql.cli.encode import encode
+from bertsort_sql.cli.evaluate import evaluate
 from bertsort_sql.cli.export import export
 from bertsort_sql.cli.fit import fit
 from bertsort_sql.cli.init import init
 from bertsort_sql.cli.options import with_groups
 from bertsort_sql.cli.report import report
+from bertsort_sql.cli.save import restore, save
 from bertsort_sql.cli.scan import scan
 from bertsort_sql.cli.sort import download, sort
 from bertsort_sql.cli.train import train
@@ -27,7 +31,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (sort, scan, encode, init, fit, train, export, report, download):
+_ON_VALUES_AND_FILES = (sort, scan, encode, evaluate, report, download)
+_IN_DBT = (init, fit, train, save, restore)
+_ON_SAVED_FITS = (check, diff, export)
+for command in (*_ON_VALUES_AND_FILES, *_IN_DBT, *_ON_SAVED_FITS):
     app.command()(with_groups(command))
 
 

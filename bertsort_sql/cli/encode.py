@@ -70,13 +70,17 @@ def encode(
     with replacing(output) as draft, explaining_refit(o.HOW_TO_REFIT):
         draft.touch()  # so that a folder that cannot be written fails before the fit
         ticked = ticked_columns(source, columns or [], settings) if tick_boxes else {}
-        rows, change = fit_file(source, options, seed, leaving=ticked)
+        fit = fit_file(source, options, seed, leaving=ticked)
+        rows = fit.rows_by_file_names()
         makers = [*ranked_columns(source, rows, sort_keys), *ticked.values()]
         encoded = write_encoded(source, makers, copy, draft)
         if review:
-            counts = count_in_file(source, columns_to_count(rows))
-            write_review(review, rows, file.name, counts, overrides)
-        if change and not change.write():
+            # The page has the seed's names, since its decisions go back into the seed.
+            own = {name: fit.name_in_file(name) for name in columns_to_count(fit.rows)}
+            in_file = count_in_file(source, [*own.values()])
+            counts = {name: in_file[own[name]] for name in own if own[name] in in_file}
+            write_review(review, fit.rows, file.name, counts, overrides)
+        if fit.change and not fit.change.write():
             raise DataError(f"{seed} changed during the fit, and was left so. Run this again.")
 
     summaries = summarise(rows)

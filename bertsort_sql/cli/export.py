@@ -6,36 +6,56 @@ from typing import Annotated
 
 import typer
 
+from bertsort_sql.cli.options import MaxGb
+from bertsort_sql.errors import SettingsError
+from bertsort_sql.tables.formats import MAX_GB
+
+_ROWS = "input_rows"
+
 
 class ExportFormat(StrEnum):
     query = "query"
     model = "model"
     case = "case"
+    python = "python"
 
 
 def export(
-    file: Annotated[Path, typer.Argument(help="A DuckDB database, a seed, or Parquet.")],
-    dialect: Annotated[str, typer.Option(help="duckdb, postgres, spark, snowflake, bigquery, ...")],
-    table: Annotated[str | None, typer.Argument(help="In a database: [schema.]table.")] = None,
-    rows: Annotated[str, typer.Option("--from", help="The table to encode.")] = "input_rows",
+    file: Annotated[
+        Path, typer.Argument(help="A saved fit, a DuckDB database, a seed, or Parquet.")
+    ],
+    table: Annotated[
+        str | None, typer.Argument(help="A database's [schema.]table, or one table of a saved fit.")
+    ] = None,
+    dialect: Annotated[
+        str | None, typer.Option(help="duckdb, postgres, spark, snowflake, bigquery, ...")
+    ] = None,
+    rows: Annotated[str, typer.Option("--from", help="The table to encode.")] = _ROWS,
     form: Annotated[
-        ExportFormat, typer.Option("--format", help="A query, a dbt model, or a bare CASE.")
+        ExportFormat,
+        typer.Option("--format", help="A query, a dbt model, a bare CASE, or a Python module."),
     ] = ExportFormat.query,
     columns: Annotated[
         list[str] | None, typer.Option("--column", help="Only this column. May be repeated.")
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="A .sql file to write, not standard output."),
+        typer.Option("--output", "-o", help="A .sql or .py file to write, not standard output."),
     ] = None,
     max_inline: Annotated[
-        int, typer.Option(min=0, help="More codes than this go in a Parquet file.")
+        int, typer.Option(min=0, help="More codes than this go in a file beside the output.")
     ] = 5000,
     levels_table: Annotated[
         str | None, typer.Option(help="The table into which you will load the Parquet file.")
     ] = None,
     suffix: Annotated[str | None, typer.Option(help="Ends the name of each new column.")] = None,
-    features: Annotated[str, typer.Option(help="Of a weights table: weight, or all.")] = "weight",
+    features: Annotated[
+        str | None,
+        typer.Option(help="Of a weights table: weight (the default), or all. Of counts: flags."),
+    ] = None,
+    max_levels: Annotated[
+        int | None, typer.Option(min=1, help="The most flags for a column, as in one_hot_encode.")
+    ] = None,
     scale: Annotated[bool, typer.Option("--scale", help="Give codes from 0 to 1.")] = False,
     null_code: Annotated[float | None, typer.Option(help="The code for NULL.")] = None,
     unknown_code: Annotated[
@@ -44,18 +64,30 @@ def export(
     non_answer_code: Annotated[
         float | None, typer.Option(help="The code for a non-answer.")
     ] = None,
+    max_gb: MaxGb = MAX_GB,
 ) -> None:
-    """Write a fitted encoding as one standalone query, in any SQL dialect."""
+    """Write a fit as one standalone query, in any SQL dialect, or as a Python module."""
     # These are slow to import.
-    from bertsort_sql.cli.export_files import as_dbt_reference, read_fit, write_cases, write_export
+    from bertsort_sql.cli.export_files import as_dbt_reference, write_cases, write_export
+    from bertsort_sql.cli.export_module import write_module
+    from bertsort_sql.cli.export_source import TableOptions, read_features
     from bertsort_sql.encoding.ranks import OrdinalOptions
     from bertsort_sql.encoding.sql.dialect import SqlDialect
 
-    sql_dialect = SqlDialect(dialect)
+    if form is ExportFormat.python:
+        of_sql = {"--dialect": dialect, "--from": rows != _ROWS, "--levels-table": levels_table}
+        if given := [name for name, value in of_sql.items() if value]:
+            raise SettingsError(f"Leave out {', '.join(given)}: a Python module has no SQL.")
+    elif dialect is None:
+        raise SettingsError("Give --dialect, such as duckdb or postgres, or --format python.")
+    sql_dialect = None if dialect is None else SqlDialect(dialect)
     ordinal = OrdinalOptions(scale, null_code, unknown_code, non_answer_code)
-    described = read_fit(file, table, columns or [], suffix, ordinal, features)
-    if form is ExportFormat.case:
+    options = TableOptions(suffix, features, max_levels, ordinal)
+    described = read_features(file, table, columns or [], options, max_gb)
+    if sql_dialect is None:
+        write_module(described, output, max_inline)
+    elif form is ExportFormat.case:
         write_cases(described, sql_dialect, file, output, max_inline)
-        return
-    rows = as_dbt_reference(rows) if form is ExportFormat.model else rows
-    write_export(described, sql_dialect, rows, file, output, max_inline, levels_table)
+    else:
+        rows = as_dbt_reference(rows) if form is ExportFormat.model else rows
+        write_export(described, sql_dialect, rows, file, output, max_inline, levels_table)

@@ -1,56 +1,16 @@
-"""The work of `bertsort-sql export`: finds the fitted table, and writes its query and levels."""
+"""The files of `bertsort-sql export` for SQL: its query, and its levels."""
 
 import re
 from pathlib import Path
 
-from bertsort_sql.encoding.description import Feature
-from bertsort_sql.encoding.fitted_table import FittedTable, describe, fitted_table
-from bertsort_sql.encoding.ranks import OrdinalOptions
+from bertsort_sql.encoding.description import Feature, count_codes, levels_in
 from bertsort_sql.encoding.sql.case import case_expressions
-from bertsort_sql.encoding.sql.dialect import JINJA, SqlDialect, finite
-from bertsort_sql.encoding.sql.joined import count_codes, is_levels_file, write_levels
+from bertsort_sql.encoding.sql.dialect import JINJA, SqlDialect
+from bertsort_sql.encoding.sql.joined import is_levels_file, write_levels
 from bertsort_sql.encoding.sql.query import encoding_query, parquet_in_place
-from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.files.readers.database import find_table, list_tables, reading
-from bertsort_sql.support.files import exact_glob, replacing
+from bertsort_sql.errors import SettingsError
+from bertsort_sql.support.files import replacing
 from bertsort_sql.support.progress import warn
-from bertsort_sql.tables.seed import read_seed
-
-
-def read_fit(
-    path: Path,
-    table: str | None,
-    columns: list[str],
-    suffix: str | None,
-    ordinal: OrdinalOptions,
-    features: str,
-) -> list[Feature]:
-    for code in ordinal.special_codes().values():
-        finite(code)
-    fitted = _stored_table(path, table)
-    try:
-        return describe(fitted, columns, suffix, features, ordinal)
-    except SettingsError as error:  # which names an option as the macro's argument is named
-        option = rf"\b({'|'.join(OrdinalOptions._fields)})(?=[=,:])"
-        raise SettingsError(
-            re.sub(option, lambda found: f"--{found[1].replace('_', '-')}", str(error))
-        ) from None
-
-
-def _stored_table(path: Path, table: str | None) -> FittedTable:
-    if not path.exists():
-        raise DataError(f"{path} does not exist. Give a DuckDB database, a seed or a Parquet file.")
-    if not path.is_dir() and path.suffix.lower() not in (".csv", ".parquet"):
-        with reading(path) as connection:
-            found = find_table(list_tables(connection), table, path)
-            return fitted_table(connection.sql(f"from {found.sql}"))
-    if table is not None:
-        raise SettingsError(f"{path} is not a DuckDB database, so leave out the table '{table}'.")
-    if not path.is_dir() and path.suffix.lower() == ".csv":
-        return read_seed(path)
-    files = exact_glob(path) + ("/*.parquet" if path.is_dir() else "")  # as Spark writes a table
-    with reading(path, is_database=False) as connection:
-        return fitted_table(connection.read_parquet(files))
 
 
 def as_dbt_reference(name: str) -> str:
@@ -72,7 +32,7 @@ def write_cases(
             f"A CASE would list {n_codes:,} codes. Export a query instead, choose one --column, "
             "or raise --max-inline."
         )
-    _write(case_expressions(features, dialect), output)
+    _write(case_expressions(features, dialect), dialect, output)
 
 
 def write_export(
@@ -88,10 +48,12 @@ def write_export(
     _check_output(output, source)
     n_codes = count_codes(features)
     limit = f"Up to --max-inline ({max_inline:,}) can be inline, without --levels-table."
+    if levels_table and not levels_in(features):
+        raise SettingsError("These features look nothing up, so leave out --levels-table.")
     if n_codes <= max_inline and levels_table is None:
         query = encoding_query(features, dialect, rows)
-        if len(query.encode()) <= dialect.facts.query_bytes:
-            return _write(query, output)
+        if not n_codes or len(query.encode()) <= dialect.facts.query_bytes:
+            return _write(query, dialect, output)
         limit = f"Inline, they would make it too long for {dialect.name}."
         warn(limit)
     if output is None:
@@ -106,15 +68,22 @@ def write_export(
     write_levels(features, parquet)
     use = f"load it into the table {levels_table}" if levels_table else "the query reads it"
     warn(f"wrote {n_codes:,} codes to {parquet}; {use}")
-    return _write(query, output)
+    return _write(query, dialect, output)
 
 
 def _check_output(output: Path | None, source: Path) -> None:
     if output and (output.suffix != ".sql" or output.resolve() == source.resolve()):
-        raise SettingsError(f"--output is {output}. Name a file that ends in .sql.")
+        raise SettingsError(
+            f"--output is {output}. Name a file that ends in .sql, or give --format python."
+        )
 
 
-def _write(sql: str, output: Path | None) -> None:
+def _write(sql: str, dialect: SqlDialect, output: Path | None) -> None:
+    if (n_bytes := len(sql.encode())) > dialect.facts.query_bytes:
+        warn(
+            f"The SQL has {n_bytes:,} bytes, more than {dialect.name} takes by default. Raise its "
+            "limit, or export fewer columns with --column."
+        )
     if output is None:
         print(sql, end="")
         return

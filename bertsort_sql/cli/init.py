@@ -20,12 +20,11 @@ def init(
     target_column: Annotated[
         str | None, typer.Option(help="The column to predict. ID weights need one.")
     ] = None,
-    ids: Annotated[
-        list[str] | None, typer.Option("--id", help="A column that is an ID. May be repeated.")
-    ] = None,
-    fold_key: Annotated[
-        str | None, typer.Option(help="Rows with one value of this column share a fold.")
-    ] = None,
+    ids: o.Ids = None,
+    fold_key: o.FoldKey = None,
+    time: o.Time = None,
+    no_time: o.NoTime = False,
+    label_delay: o.LabelDelay = None,
     name: Annotated[
         str | None, typer.Option(help="What the models' names start with; by default the table's.")
     ] = None,
@@ -48,7 +47,17 @@ def init(
             "--target-column."
         )
     arguments = o.fit_arguments(share_scales, None, two_valued)
-    job = InitJob(file or source, name, target_column, ids or [], fold_key, settings, arguments)
+    job = InitJob(
+        table=file or source,
+        name=name,
+        target=target_column,
+        ids=ids or [],
+        fold_key=fold_key,
+        time=o.clock_of(time, no_time),
+        label_delay=o.delay_of(label_delay),
+        settings=settings,
+        arguments=arguments,
+    )
     started = start(job, dbt)
     print(_describe(started, project_dir))
 
@@ -63,14 +72,24 @@ def _describe(started: "Started", folder: Path) -> str:
     lines += ["", *(f"Wrote {path}" for path in started.files), ""]
     if folds := describe_folds(plan):
         lines.append(folds)
-    build = f"dbt build --select +{started.name}_features"
+    rows = f"{started.name}_input"
     steps = [f"cd {shlex.quote(str(folder))}"] * (folder != Path())
     steps += ["dbt deps"] * started.is_new_project
-    lines.append(f"Build them with: {' && '.join([*steps, build])}")
+    refit = [f"dbt build --select @{rows} --vars '{{bertsort_refit: true}}'"]
+    if started.trains_into:
+        train = f"bertsort-sql train {rows} --into {started.trains_into}"
+        steps += [f"dbt build --select +{rows}", train]
+        refit.insert(0, f"{train} --refit")
+    if started.lookup:
+        refit.insert(0, f"bertsort-sql fit {rows} --seed {shlex.quote(str(started.lookup))}")
+    lines.append(f"Build them with: {' && '.join([*steps, f'dbt build --select @{rows}'])}")
+    if plan.target:
+        lines.append(f"Train on {started.name}_features, and score {started.name}_scoring.")
+    lines.append(f"The fit stays as it is first built. Refit with: {' && '.join(refit)}")
     if started.lookup:
         seed = shlex.quote(str(started.lookup))
         data = f" --data {shlex.quote(str(started.copy))}" if started.copy else ""
-        fit = f"bertsort-sql fit {started.name}_input --seed {seed} --overrides overrides.csv"
+        fit = f"bertsort-sql fit {rows} --seed {seed} --overrides overrides.csv"
         lines.append(f"Then review the orders with: bertsort-sql report {seed}{data}")
         lines.append(f"And apply what the page saves with: {fit}")
     return "\n".join(lines)

@@ -2,10 +2,11 @@
 
 import csv
 import inspect
+import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import typer
 
@@ -21,6 +22,8 @@ File = Annotated[
     Path, typer.Argument(help="A CSV, xlsx, Parquet, SPSS, Stata, SAS or DuckDB file.")
 ]
 TableOrFile = Annotated[str, typer.Argument(help="A model, source_name.table_name, or a file.")]
+Fit = Annotated[Path, typer.Argument(help="A saved fit.")]
+MaxGb = Annotated[float, typer.Option(help="The most memory that a saved fit's tables may take.")]
 Columns = Annotated[
     list[str] | None, typer.Argument(help="Without any, the ordinal columns are found.")
 ]
@@ -66,6 +69,22 @@ HeaderLine = Annotated[
 ]
 HeaderRows = Annotated[
     int | None, typer.Option(min=1, help="CSV or xlsx: how many rows the header has.")
+]
+
+Ids = Annotated[
+    list[str] | None, typer.Option("--id", help="A column that is an ID. May be repeated.")
+]
+FoldKey = Annotated[
+    str | None, typer.Option(help="Rows with one value of this column share a fold.")
+]
+Time = Annotated[
+    str | None,
+    typer.Option(help="The column that says when a row happened. By default, it is found."),
+]
+NoTime = Annotated[bool, typer.Option("--no-time", help="No column says when a row happened.")]
+LabelDelay = Annotated[
+    str | None,
+    typer.Option(help="How long after its time a row's target is known, as in '30 days'."),
 ]
 
 _AS_IN_DBT = "As in dbt."
@@ -157,6 +176,18 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     by_name = [each.replace(kind=each.KEYWORD_ONLY) for each in options]
     run.__signature__ = inspect.Signature(by_name)  # type: ignore[attr-defined]
     return run
+
+
+def clock_of(time: str | None, no_time: bool) -> str | Literal[False] | None:
+    if time and no_time:
+        raise SettingsError("Both --time and --no-time are given. Leave one out.")
+    return False if no_time else time
+
+
+def delay_of(label_delay: str | None) -> float | str | None:
+    """A bare number is one of days, or of the units of a time that is a number."""
+    is_number = label_delay and re.fullmatch(r"[0-9]*[.]?[0-9]+", label_delay)
+    return float(label_delay or 0) if is_number else label_delay
 
 
 def open_if_file(source: str, options: ReadOptions) -> "TableFile | None":

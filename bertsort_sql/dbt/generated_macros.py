@@ -25,7 +25,9 @@ from bertsort_sql.lookup.same_value import (
     SPELLINGS,
 )
 from bertsort_sql.support.sql_types import KIND_PATTERNS, NUMBER_KINDS, Kind
+from bertsort_sql.tables import drift, profile
 from bertsort_sql.tables.formats import CODE_RECORD, ENCODER, SEED
+from bertsort_sql.tables.manifest import FEATURE_ROLES
 from bertsort_sql.tables.seed_cells import ORIGINALS
 from bertsort_sql.tables.unseen_ids import KNOWN_MARGIN, LEAST_KNOWN_FRACTION
 
@@ -59,6 +61,28 @@ _CONSTANTS = {
     "fewest_targets": FEWEST_TARGETS,
     "known_margin": KNOWN_MARGIN,
     "refused_in_bigquery_names": refused_in_names(),
+    "profile_format": {
+        "roles": [role.value for role in FEATURE_ROLES],
+        "span_counts": list(profile.SPAN_COUNTS),
+        "clusterings": profile.CLUSTERINGS,
+        "n_bins": profile.N_BINS,
+        "sorted_fraction": profile.SORTED_FRACTION,
+        "most_recorded_rows": profile.MOST_RECORDED_ROWS,
+    },
+    "drift_rule": {
+        "standard_errors": drift.STANDARD_ERRORS,
+        "least_shift": drift.LEAST_SHIFT,
+        "span_margin": drift.SPAN_MARGIN,
+        "longest_stretch": drift.LONGEST_STRETCH,
+        "far_ranges": drift.FAR_RANGES,
+        "rounding": drift.ROUNDING,
+        "in_a_number": drift.IN_A_NUMBER,
+        "ids_a_form": drift.IDS_A_FORM,
+        "named_values": drift.NAMED_VALUES,
+        "named_shifts": drift.NAMED_SHIFTS,
+        "finding": drift.FINDING,
+        "words": drift.WORDS,
+    },
 }
 
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,6 +39,7 @@ class DbtTable(NamedTuple):
     types: dict[str, str] | None  # None until it is built
     beside: list[str]  # names for three helper tables
     is_in_spark_session: bool
+    is_table: bool  # and no view
 
 
 class DbtSession:
@@ -48,6 +50,7 @@ class DbtSession:
         self.adapter: str = self._manifest.metadata.adapter_type
         if fault := fault_of_macros(self.adapter):
             raise VersionError(fault)
+        self._nodes = _by_name(self._manifest)
 
     def seed_at(self, path: Path) -> Any:
         for node in self._manifest.nodes.values():
@@ -62,18 +65,43 @@ class DbtSession:
             "under one of the `seed-paths` of dbt_project.yml."
         )
 
-    def reference_to(self, name: str) -> list[str]:
-        """The arguments of the ref() or source() that `name` stands for."""
+    def reference_to(self, name: str) -> dict[str, Any]:
+        """The `macro`, ref or source, that `name` stands for, its `names` and any `version`."""
         node = self._node(name)
-        return [node.source_name, node.name] if node.resource_type == "source" else [node.name]
+        if node.resource_type == "source":
+            return {"macro": "source", "names": [node.source_name, node.name], "version": None}
+        names = [node.package_name] * name.startswith(f"{node.package_name}.") + [node.name]
+        return {
+            "macro": "ref",
+            "names": names,
+            "version": node.version if node.is_versioned and name != node.name else None,
+        }
+
+    def selector_of(self, name: str) -> str:
+        return f"source:{name}" if self._node(name).resource_type == "source" else name
+
+    def name_of(self, name: str) -> str:
+        """Its name among the `nodes`, which for a model with versions has the latest's."""
+        node = self._node(name)
+        return next(own for own, each in self._nodes.items() if each is node)
 
     def meta_of(self, name: str) -> dict[str, Any]:
-        node = self._node(name)
+        node = self._nodes.get(name) or self._node(name)
         return {**node.meta, **(node.config.get("meta") or {})}
 
+    def macros_called_by(self, macro: str) -> list[str]:
+        """Each by its unique ID."""
+        return self._manifest.macros[macro].depends_on.macros
+
     def table(self, name: str) -> DbtTable:
-        found = self.ask("_describe_for_seed", name=self.reference_to(name))
-        return DbtTable(found["sql"], found["types"], found["beside"], found["is_spark_session"])
+        return self.tables([name])[name]
+
+    def tables(self, names: list[str]) -> dict[str, DbtTable]:
+        found = self.ask("_describe_tables", names=list(map(self.reference_to, names)))
+        return {name: DbtTable(**each) for name, each in zip(names, found, strict=True)}
+
+    def create_schema_for(self, name: str) -> None:
+        self.ask("_create_schema_for", name=self.reference_to(name))
 
     def built_table(self, name: str) -> DbtTable:
         table = self.table(name)
@@ -84,11 +112,19 @@ class DbtSession:
             )
         return table
 
+    def nodes(self) -> dict[str, Any]:
+        """The models, seeds, snapshots and sources, each under one name."""
+        return self._nodes
+
+    @cached_property
+    def _tables(self) -> dict[str, Any]:
+        """The nodes that can be queried. A model's latest version has its bare name too."""
+        tables = {n: it for n, it in self._nodes.items() if not getattr(it, "is_ephemeral", False)}
+        latest = (it for it in tables.values() if getattr(it, "is_latest_version", False))
+        return tables | {it.name: it for it in latest}
+
     def _node(self, name: str) -> Any:
-        tables = {f"{s.source_name}.{s.name}": s for s in self._manifest.sources.values()}
-        for node in self._manifest.nodes.values():
-            if node.is_refable and not node.is_ephemeral:
-                tables[node.name] = node
+        tables = self._tables
         if name not in tables:
             raise SettingsError(
                 f"The dbt project has no table or view '{name}'.{did_you_mean(name, tables)} "
@@ -133,6 +169,16 @@ class DbtSession:
             caught = [e.data.exc for e in events if e.info.name.startswith("RunningOperation")]
             raise _failure(str(outcome.exception or "\n".join(caught)), arguments[0])
         return outcome.result, [e.data.msg for e in events if e.info.name == "JinjaLogInfo"]
+
+
+def _by_name(manifest: Any) -> dict[str, Any]:
+    """As in `source_name.table_name` or `model.v2`. The project's own nodes get the plain names."""
+    found = {f"{each.source_name}.{each.name}": each for each in manifest.sources.values()}
+    refable = (node for node in manifest.nodes.values() if node.is_refable)
+    for node in sorted(refable, key=lambda it: it.package_name != manifest.metadata.project_name):
+        name = node.name + (f".v{node.version}" if node.is_versioned else "")
+        found[f"{node.package_name}.{name}" if name in found else name] = node
+    return found
 
 
 def _failure(reason: str, command: str) -> Exception:

@@ -17,6 +17,7 @@ _TYPE_STARTS = "match(toTypeName({}), '^(LowCardinality[(])?(Nullable[(])?"
 class ClickHouse(TypedEngine):
     name = "clickhouse"
     query_bytes = 262_000
+    may_move_dates = True
     nullable_function = "toNullable"
     other_types = "Nullable({})"
     types = {  # noqa: RUF012
@@ -45,6 +46,10 @@ class ClickHouse(TypedEngine):
         )
         tuples = ",".join(f"({','.join(map(_cell, row))})" for row in rows)
         return f"SELECT {columns} FROM (SELECT arrayJoin([{tuples}]) AS level)"
+
+    def time_text(self, column: str) -> str:
+        in_utc = self._utc_text(self._as_kind(column, "zoned"))
+        return f"if({self.kind_tests['zoned'].format(column)}, {in_utc}, {self._text(column)})"
 
     def whole_query(self, sql: str) -> str:
         # In brackets, so that a model's own settings can follow.

@@ -24,11 +24,13 @@ class Dialect:
     casts_booleans_to_text = True
     may_respell_booleans = True  # as 1, t or TRUE
     reads_exponents_as_decimals = False
+    may_move_dates = False  # a cast turns 30 February, or a day out of its range, into another day
 
     # A table inside a query.
     values_need_row = False  # as in VALUES ROW(1, 2)
     values_take_names = True  # from their alias
     inline_text_type: ClassVar[str | None] = None  # where a bare text has none
+    inline_code_type: ClassVar[str | None] = None  # where bare codes would be added as decimals
     nullable_function: ClassVar[str | None] = None  # where a join with no match gives 0 otherwise
 
     @property
@@ -39,6 +41,13 @@ class Dialect:
     def allowed_name(self, name: str) -> str:
         """With '_' for each character that a column's name may not hold."""
         return name
+
+    def time_text(self, column: str) -> str | None:
+        """Of a time of any type, in UTC, where that takes much less SQL than `id_text` does.
+
+        A query has it many times for each such column.
+        """
+        return None
 
     def packed_rows(self, rows: Rows, are_texts: dict[str, bool]) -> str | None:
         """A query for these rows, where VALUES is slow to plan. Its columns are texts or doubles.

@@ -15,6 +15,7 @@ _PLAIN_KINDS = ("text", "integer", "boolean")
 class Postgres(Engine):
     name = "postgres"
     name_bytes = 63
+    inline_code_type = "double"
     types = {  # noqa: RUF012
         "DOUBLE": "double precision",
         "DOUBLE[]": "double precision[]",
@@ -46,14 +47,17 @@ class Postgres(Engine):
         if kind in _PLAIN_KINDS:
             return self.value_text(column, kind)
         number, exact = _text_if(column, "float4", "float8", "numeric"), _float(column)
-        in_utc = f"({_text_if(column, 'timestamptz')}::timestamptz at time zone 'UTC')::text"
         return f"""case
-            when {number} is null then coalesce({in_utc}, ({column})::text)
+            when {number} is null then {self.time_text(column)}
             when abs({exact}) < 9.2e18 and {exact} = floor({exact}) then {exact}::bigint::text
             when {exact} is null or (abs({exact}) >= 1 and abs({exact}) < 1e38)
                 then trim_scale({number}::numeric)::text
             else replace(lower({number}), 'inity', '')
         end collate "C" """
+
+    def time_text(self, column: str) -> str:
+        in_utc = f"({_text_if(column, 'timestamptz')}::timestamptz at time zone 'UTC')::text"
+        return f"coalesce({in_utc}, ({column})::text)"
 
     def is_number(self, expression: str, kind: Kind | None = None) -> str:
         return _is(expression, "int2", "int4", "int8", "float4", "float8", "numeric")

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from bertsort_sql.dictionary.time.clock import seconds_in
+from bertsort_sql.dictionary.time.clock import is_no_time, seconds_in
 from bertsort_sql.support.strict_settings import StrictSettings
 
 Name = Annotated[str, Field(min_length=1)]
@@ -86,6 +86,8 @@ class DictionarySettings(StrictSettings):
     """Side features that are categories. Their levels come from the training rows alone."""
     where: Name | None = None
     """A SQL condition that picks the training rows."""
+    warn_of_null_targets: bool = True
+    """Warn of training rows that have no target. They are skipped and counted either way."""
     watermark: Name | None = None
     """A column that grows as rows arrive. With it, a run learns from the new rows only."""
     freeze: bool = False
@@ -112,7 +114,7 @@ class DictionarySettings(StrictSettings):
     least_gain: Annotated[float, Field(ge=0, lt=1)] | None = None
     """The fraction of the held-out loss that a feature must remove. 0 keeps all."""
     drop_redundant: bool = False
-    """With no `network`, judge an ID by what it adds to the side features, as the network would."""
+    """Drop IDs that add nothing to the side features, with no warning and with no `network`."""
     max_memory_gb: Rate | None = None
     """A fit that would need more is refused before it starts. Unset, it is the machine's."""
 
@@ -188,6 +190,11 @@ class DictionarySettings(StrictSettings):
         if (self.half_life or self.expire_after) and not self.clock:
             raise ValueError("half_life and expire_after need 'time' or 'watermark' to tell age by")
         return self
+
+    @field_validator("label_delay", mode="before")
+    @classmethod
+    def _unset_if_zero(cls, given: Any) -> Any:
+        return None if is_no_time(given) else given
 
     @field_validator("crosses", mode="before")
     @classmethod

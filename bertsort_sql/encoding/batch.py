@@ -1,7 +1,6 @@
 """The features of rows that are in memory, with no SQL."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 from itertools import repeat
 
@@ -12,11 +11,12 @@ from bertsort_sql.dialects.base import EXACT_NUMBER
 from bertsort_sql.encoding.cell_parts import parts_of
 from bertsort_sql.encoding.cells import Cells, Part
 from bertsort_sql.encoding.description import PAIR_BASE, Formula, Pairs, Term, evaluate
-from bertsort_sql.encoding.levels import MISSING, UNKNOWN, Levels
+from bertsort_sql.encoding.levels import DOUBTS, MISSING, UNKNOWN, WORDS_FOR_NOTHING, Levels
 from bertsort_sql.errors import DataError
 from bertsort_sql.lookup.level_key import occurs
 from bertsort_sql.lookup.same_value import ROUNDED_IDS, value_key
 from bertsort_sql.sources.arrow_values import Distinct, is_rounded, sql_type_of
+from bertsort_sql.support.progress import warn
 from bertsort_sql.support.sql_types import NUMBER_KINDS, kind_of
 
 _FLOAT_AS_TEXT = "^-?[0-9]([.][0-9]+)?[eE][+][12][0-9]$"  # as in 1.23457E+17
@@ -49,6 +49,9 @@ class Batch:
             levels: find_levels(levels, distinct, takes_any_spelling)
             for levels, distinct in self.distinct.items()
         }
+        for levels, rows in self.rows_of_values.items():
+            if levels.is_id:  # a scale's new values are named anyway
+                _warn_of_lookalikes(levels, self.distinct[levels], rows)
         self._parts = {own: parts_of(own, array) for own, array in cells.items()}
         self._n_rows = len(next(iter([*columns.values(), *cells.values()]), []))
         self._rows: dict[Levels | Pairs, np.ndarray] = {}
@@ -132,12 +135,20 @@ def _by_key(levels: Levels, texts: list[str], sql_type: str) -> list[int]:
 
 
 def _as_a_fit_would(levels: Levels, texts: list[str], sql_type: str) -> list[int]:
-    key = value_key(sql_type)
-    twins: dict[str, dict[float | None, int]] = defaultdict(dict)
-    for row, rank in enumerate(levels.ranks or []):
-        twins[key(levels.texts[row])].setdefault(rank, row)
-    found = (twins[key(text)] for text in texts)
-    return [min(rows.values()) if len(rows) == 1 else UNKNOWN for rows in found]
+    keys = map(value_key(sql_type), texts)
+    return list(map(levels.rows_as_a_fit_would(sql_type).get, keys, repeat(UNKNOWN)))
+
+
+def _warn_of_lookalikes(levels: Levels, distinct: Distinct, rows: np.ndarray) -> None:
+    """A new ID is no news, unless it seems to be a fitted one that was read in another way."""
+    in_use = distinct.in_use() if UNKNOWN in rows else []
+    new = [distinct.texts[at] for at in in_use if rows[at] == UNKNOWN]
+    if words := [text for text in new if text in WORDS_FOR_NOTHING]:
+        warn(f"'{levels.column}' {DOUBTS['nothing']} One is {words[0]!r}.")
+    if padded := next(filter(levels.has_with_other_zeros, new), None):
+        warn(f"'{levels.column}' {DOUBTS['zeros']} One is {padded!r}.")
+    if levels.keeps_nan_apart and len(distinct.texts) in distinct.places:
+        warn(f"'{levels.column}' {DOUBTS['nan']}")
 
 
 def refuse_rounded_ids(array: pa.Array, name: str) -> None:

@@ -1,12 +1,12 @@
 """The parts of cells that are in memory. `sql/parts.py` writes the same as SQL."""
 
 import re
+from datetime import UTC, datetime
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bertsort_sql.dictionary.time.clock import is_moment
 from bertsort_sql.encoding.cells import Boxes, Cells, Moments, Numbers
 from bertsort_sql.errors import DataError
 from bertsort_sql.lookup.same_value import EDGE
@@ -14,7 +14,12 @@ from bertsort_sql.sources.arrow_values import Distinct, decoded, sql_type_of
 from bertsort_sql.support.progress import warn
 
 UNREADABLE_TIME = "Cast it to a date or a timestamp, or write it as 2024-01-31 09:30."
-_UTC = ("UTC", "Etc/UTC", "+00:00")
+UTC_ZONES = ("UTC", "Etc/UTC", "+00:00")
+# Its one bracket finds the offset.
+TIME_TEXT = (
+    "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+    "(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?(Z|[+-][0-9]{2}(?::?[0-9]{2})?)?)?"
+)
 
 
 def parts_of(cells: Cells, array: pa.Array) -> dict[str, np.ndarray]:
@@ -45,7 +50,7 @@ def _calendar(cells: Moments, array: pa.Array) -> dict[str, np.ndarray]:
     elif sql_type_of(array.type) not in ("DATE", "TIMESTAMP"):
         array = _times_in(Distinct.of(array, cells.column), cells)
     zone = getattr(array.type, "tz", None)
-    if bool(zone) != bool(cells.zone) and (zone or cells.zone) not in _UTC:
+    if bool(zone) != bool(cells.zone) and (zone or cells.zone) not in UTC_ZONES:
         raise DataError(
             f"'{cells.column}' had {f'the zone {cells.zone}' if cells.zone else 'no zone'} at the "
             f"fit, and now has {zone or 'none'}, so its hours may have moved. Give it as it was."
@@ -58,18 +63,26 @@ def _calendar(cells: Moments, array: pa.Array) -> dict[str, np.ndarray]:
 
 def _times_in(distinct: Distinct, cells: Moments) -> pa.Array:
     """To the hour. An empty text is a missing time."""
-    texts = list(filter(None, distinct.texts))
     try:
-        if strays := [text for text in texts if not is_moment(text)]:
-            raise ValueError(repr(strays[0]))
-        hours = np.array([text[:13] for text in [*distinct.texts, ""]], "datetime64[h]")
-    except ValueError as error:
+        texts = [text and _in_utc(text, cells) for text in distinct.texts]
+        hours = np.array([text[:13] for text in [*texts, ""]], "datetime64[h]")
+    except (ValueError, OverflowError) as error:
         raise DataError(
             f"'{cells.column}' is encoded as times, but holds something else: {error}. "
             + UNREADABLE_TIME
         ) from None
-    zone = "UTC" if all(re.search("[Z+]", text) for text in texts) else None
+    zone = "UTC" if all(re.search("[Z+]", text) for text in texts if text) else None
     return pa.array(hours.astype("datetime64[s]")[distinct.places], pa.timestamp("s", zone))
+
+
+def _in_utc(text: str, cells: Moments) -> str:
+    """Where the fit had no zone, its hours may be local ones, so only UTC's offset is taken."""
+    found = re.fullmatch(TIME_TEXT, text)
+    if not found:
+        raise ValueError(repr(text))
+    if not cells.zone and (found[1] or "").strip("Z+-0:"):
+        raise ValueError(f"{text!r} has an offset, and the fit's times had no zone")
+    return datetime.fromisoformat(text).astimezone(UTC).isoformat() if found[1] else text
 
 
 def _ticks(boxes: Boxes, array: pa.Array) -> dict[str, np.ndarray]:

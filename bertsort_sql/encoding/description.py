@@ -54,12 +54,18 @@ class Feature(NamedTuple):
     column: str  # it stands in this one's place. Of several columns, that is the last.
     formula: Formula
     is_passed: bool = False  # it is its column, as a number, under the same name
+    table: str = ""  # in a saved fit, the name of the one that gives it
+    made_from: tuple[str, ...] = ()  # the columns of a sum or a cross
 
     @classmethod
     def of(cls, name: str, code: Code) -> "Feature":
         """One column's code, as it is."""
         assert isinstance(code.table, Levels)
         return cls(name, code.table.column, [(code,)])
+
+    def name_beside(self, column: str) -> str:
+        """Its name where its column is called `column`."""
+        return column + self.name[len(self.column) :] if self.is_of_one_column else self.name
 
     @property
     def is_of_one_column(self) -> bool:
@@ -78,7 +84,7 @@ class Feature(NamedTuple):
     @property
     def columns(self) -> list[str]:
         """All that it is made from."""
-        return [levels.column for levels in levels_in([self])] or [self.column]
+        return list(self.made_from) or [self.column]
 
 
 def evaluate(
@@ -110,8 +116,25 @@ def levels_in(features: Iterable[Feature]) -> list[Levels]:
     return [table for table in codes_by_table(features) if isinstance(table, Levels)]
 
 
+def count_codes(features: Iterable[Feature]) -> int:
+    """The numbers that an export has to hold. A pair has those of its two IDs too."""
+    return sum(
+        len(table.texts) * len(codes)
+        if isinstance(table, Levels)
+        else len(table.numbers) * (2 + len(codes))
+        for table, codes in codes_by_table(features).items()
+    )
+
+
+def parts_by_cells(features: Iterable[Feature]) -> dict[Cells, list[Part]]:
+    found: dict[Cells, list[Part]] = {}
+    for part in dict.fromkeys(term for term in _terms(features) if isinstance(term, Part)):
+        found.setdefault(part.cells, []).append(part)
+    return found
+
+
 def cells_in(features: Iterable[Feature]) -> list[Cells]:
-    return list(dict.fromkeys(term.cells for term in _terms(features) if isinstance(term, Part)))
+    return list(parts_by_cells(features))
 
 
 def _terms(features: Iterable[Feature]) -> Iterator[Term]:

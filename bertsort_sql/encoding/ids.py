@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,7 @@ from bertsort_sql.lookup.request import find_name
 from bertsort_sql.support.progress import warn
 from bertsort_sql.tables.weights import FIGURES, CrossSummary
 
+WEIGHT_SUFFIX = "_weight"
 MAIN_FIGURES = ("weight", "mean", "frequency")  # a table has one of these
 _BY_FOLD = dict(FIGURES.values())
 _COUNT = FIGURES["count"][0]
@@ -57,8 +58,7 @@ class IdTable:
         wanted = [*ID_TABLE_COLUMNS, *(_BY_FOLD.values() if with_folds else [])]
         self._table = table.select([name for name in wanted if name in table.column_names])
         self.figure = next(name for name in MAIN_FIGURES if name in table.column_names)
-        details = self._rows(kind="model")["details"].to_pylist()
-        self.fit = json.loads(details[0])["encoding"] if details else {"columns": []}
+        self.fit = stored_fit(self._table)
         self._classes: list[str] = self.fit.get("classes") or []
         self._n_folds: int = self.fit["folds"] if with_folds else 0
         self.columns: list[str] = self.fit["columns"]
@@ -86,8 +86,7 @@ class IdTable:
                 found.append(Feature.of(f"{column}_{block}{ending}", code))
         if features == "weight":
             return found
-        together = self._together(ids, suffix, ending)
-        found += [Feature(name, found[-1].column, formula) for name, formula in together]
+        found += self._together(ids, suffix, ending)
         ((name, count),) = Counter(each.name for each in found).most_common(1)
         if count > 1:
             raise SettingsError(
@@ -128,22 +127,24 @@ class IdTable:
                 found.append(self._cross(summary, ids[first], ids[second]))
         return found
 
-    def _together(self, ids: dict[str, Id], suffix: str, ending: str) -> list[tuple[str, Formula]]:
+    def _together(self, ids: dict[str, Id], suffix: str, ending: str) -> list[Feature]:
         """The features that take more than one column."""
-        found: list[tuple[str, Formula]] = []
+        found: list[Feature] = []
 
-        def add(stem: str, by_class: Iterable[Formula]) -> None:
-            found.extend(zip(self._names(stem), by_class, strict=True))
+        def add(names: list[str], formulas: Iterable[Formula], columns: Iterable[str]) -> None:
+            for name, formula in zip(names, formulas, strict=True):
+                found.append(Feature(name, [*ids][-1], formula, made_from=tuple(columns)))
 
         if len(ids) > 1:
-            add(f"weight_sum{ending}", _sums_of_weights(ids.values()))
+            add(self._names(f"weight_sum{ending}"), _sums_of_weights(ids.values()), ids)
         for cross in self.crosses(ids):
-            stem = f"{cross.first.levels.column}_{cross.second.levels.column}"
-            add(f"{stem}_affinity{ending}", cross.affinities)
-            add(f"{stem}{suffix}", ([(weight,)] for weight in cross.weights))
-            found.append((f"{stem}_count{ending}", [(cross.n_rows,)]))
-            sums = enumerate(_sums_of_weights([cross.first, cross.second]))
-            add(f"{stem}_sum{ending}", (own + cross.effect(output) for output, own in sums))
+            pair = cross.first.levels.column, cross.second.levels.column
+            stem, sums = "_".join(pair), _sums_of_weights([cross.first, cross.second])
+            add(self._names(f"{stem}_affinity{ending}"), cross.affinities, pair)
+            add(self._names(f"{stem}{suffix}"), ([(weight,)] for weight in cross.weights), pair)
+            add([f"{stem}_count{ending}"], [[(cross.n_rows,)]], pair)
+            totals = (own + cross.effect(output) for output, own in enumerate(sums))
+            add(self._names(f"{stem}_sum{ending}"), totals, pair)
         return found
 
     def _cross(self, summary: CrossSummary, first: Id, second: Id) -> Cross:
@@ -226,6 +227,12 @@ class IdTable:
             is_holder = find_name(each, holders) == each
             names.append(f"{stem}_{each}" if is_holder else f"{stem}_{each}_{level_digest(each)}")
         return names or [stem]
+
+
+def stored_fit(table: pa.Table) -> dict[str, Any]:
+    """What a table of IDs says of its own fit."""
+    details = _stored(table, "details").filter(pc.equal(_stored(table, "kind"), "model"))
+    return json.loads(details[0].as_py())["encoding"] if len(details) else {"columns": []}
 
 
 def level_digest(level: str | None) -> str:

@@ -1,7 +1,7 @@
 """The work of `bertsort-sql encode`: fit a file's columns, then copy it with their codes."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -11,7 +11,7 @@ import numpy as np
 from bertsort_sql.files.encoded_columns import Maker
 from bertsort_sql.files.fit import SHARING, FitOptions, fit_values
 from bertsort_sql.files.readers.base import Batch, TableFile, unique_names
-from bertsort_sql.files.seed_fit import SeedChange, instructions_beside, plan_seed
+from bertsort_sql.files.seed_fit import SeedChange, by_plain_names, instructions_beside, plan_seed
 from bertsort_sql.files.writers.base import Coded, Copy
 from bertsort_sql.files.writers.new_columns import Kind, NewColumn, Status
 from bertsort_sql.lookup import LookupRow
@@ -21,23 +21,43 @@ from bertsort_sql.sources.arrow_values import Distinct, as_arrow
 from bertsort_sql.support.progress import Progress, warn
 
 
+@dataclass(frozen=True)
+class FileFit:
+    rows: list[LookupRow]  # for this file's columns, by the seed's names
+    change: SeedChange | None = None
+    originals: Mapping[str, str] = field(default_factory=dict)  # the file's names, by the seed's
+
+    def name_in_file(self, name: str) -> str:
+        return self.originals.get(name, name)
+
+    def rows_by_file_names(self) -> list[LookupRow]:
+        return [row.but(column_name=self.name_in_file(row.column_name)) for row in self.rows]
+
+
 def fit_file(
     table: TableFile, options: FitOptions, seed: Path | None, leaving: Iterable[str]
-) -> tuple[list[LookupRow], SeedChange | None]:
-    """The rows for this file's columns, and what becomes of the seed. Nothing is written yet.
+) -> FileFit:
+    """Nothing is written yet.
 
     `leaving` are columns that the options may name for another purpose than ranks.
     """
-    members = list(chain(*options.arguments.get("scales", {}).values()))
     ranked = [name for name in options.columns if not find_name(name, leaving)]
-    if options.columns and not (ranked := ranked or members):
-        return [], None
+    if options.columns and not (ranked := ranked or _scale_members(options)):
+        return FileFit([])
     options = replace(options, columns=ranked)
     if seed is None:
-        return fit_values(table, options, SHARING).rows, None
-    change = plan_seed(seed, table, options, SHARING | instructions_beside(seed), is_file=True)
-    wanted = {name.lower() for name in ([*ranked, *members] if ranked else table.names)}
-    return [row for row in change.after if row.column_name.lower() in wanted], change
+        return FileFit(fit_values(table, options, SHARING).rows)
+    instructions = SHARING | instructions_beside(seed)
+    values, options = by_plain_names(table, options, instructions)
+    change = plan_seed(seed, values, options, instructions, is_file=True)
+    named = [*options.columns, *_scale_members(options)]
+    wanted = {name.lower() for name in (named if ranked else map(values.new_name, table.names))}
+    rows = [row for row in change.after if row.column_name.lower() in wanted]
+    return FileFit(rows, change, values.originals)
+
+
+def _scale_members(options: FitOptions) -> list[str]:
+    return list(chain(*options.arguments.get("scales", {}).values()))
 
 
 @dataclass

@@ -28,14 +28,17 @@ class Renamed:
     """A source whose columns go by other names. `originals` has their own, by the new name."""
 
     def __init__(self, values: ValueSource, name: str, originals: Mapping[str, str]) -> None:
-        self._values, self.name, self._originals = values, name, originals
+        self._values, self.name, self.originals = values, name, originals
+        self._names = {own.lower(): name for name, own in originals.items()}
+
+    def new_name(self, own: str) -> str:
+        return self._names.get(own.lower(), own)
 
     def column_types(self, limits: Scan) -> dict[str, str]:
-        names = {original: name for name, original in self._originals.items()}
-        return {names.get(own, own): t for own, t in self._values.column_types(limits).items()}
+        return {self.new_name(own): t for own, t in self._values.column_types(limits).items()}
 
     def observe(self, scans: Mapping[str, Scan]) -> dict[str, Observed]:
-        own = {name: self._originals.get(name, name) for name in scans}
+        own = {name: self.originals.get(name, name) for name in scans}
         found = self._values.observe({own[name]: scan for name, scan in scans.items()})
         return {name: found[own[name]] for name in scans}
 

@@ -97,17 +97,27 @@ def fit_seed(
 
 def fit_seed_on_file(seed: Path, file: TableFile, options: FitOptions, check: bool) -> SeedChange:
     instructions = instructions_beside(seed)
+    values, options = by_plain_names(file, options, instructions)
+    return fit_seed(seed, values, options, instructions, is_file=True, check=check)
+
+
+def by_plain_names(
+    file: TableFile, options: FitOptions, instructions: Mapping[str, Any]
+) -> tuple[Renamed, FitOptions]:
+    """The file and the options, with the seed's name for each column in its `headings`."""
     headings = instructions.get(HEADINGS, {})
     if not isinstance(headings, Mapping):
-        raise SettingsError(f"{HEADINGS} of {seed} must be a mapping, as in size: Shirt Size.")
+        raise SettingsError(f"{HEADINGS} of the seed must be a mapping, as in size: Shirt Size.")
     if set(headings) <= set(file.names):
-        return fit_seed(seed, file, options, instructions, is_file=True, check=check)
-    in_file = {as_heading(own): own for own in file.names}
-    originals = {name: in_file[str(own)] for name, own in headings.items() if str(own) in in_file}
-    names = {own.lower(): name for name, own in originals.items()}
-    options = replace(options, columns=[names.get(own.lower(), own) for own in options.columns])
-    renamed = Renamed(file, file.name, originals)
-    return fit_seed(seed, renamed, options, instructions, is_file=True, check=check)
+        return Renamed(file, file.name, {}), options
+    in_file = {as_heading(own).lower(): own for own in file.names}
+    keys = {name: str(heading).lower() for name, heading in headings.items()}
+    originals = {name: in_file[key] for name, key in keys.items() if key in in_file}
+    values, arguments = Renamed(file, file.name, originals), dict(options.arguments)
+    if scales := arguments.get("scales"):
+        arguments["scales"] = {name: [*map(values.new_name, own)] for name, own in scales.items()}
+    columns = [*map(values.new_name, options.columns)]
+    return values, replace(options, columns=columns, arguments=arguments)
 
 
 def as_heading(name: str) -> str:

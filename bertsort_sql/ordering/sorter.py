@@ -8,7 +8,12 @@ from bertsort_sql.errors import DataError
 from bertsort_sql.ordering.cache import SortCache, digest
 from bertsort_sql.ordering.chat.second_opinion import Occasion, SecondOpinion
 from bertsort_sql.ordering.labels.hints import hint_from_name
-from bertsort_sql.ordering.labels.spelling import caseless_key, spelling_key, tidy
+from bertsort_sql.ordering.labels.spelling import (
+    caseless_key,
+    refusing_surrogates,
+    spelling_key,
+    tidy,
+)
 from bertsort_sql.ordering.methods import Request, sort_labels
 from bertsort_sql.ordering.model.files import find_model
 from bertsort_sql.ordering.model.presets import find_preset, weights_digest
@@ -18,7 +23,7 @@ from bertsort_sql.ordering.settings import SortSettings
 from bertsort_sql.support.progress import Progress
 
 # Raise this with any change that can alter a result, so that no cache keeps the old one.
-ALGORITHM_VERSION = 8
+ALGORITHM_VERSION = 9
 
 
 class Sorter:
@@ -44,6 +49,9 @@ class Sorter:
         subject = name or "the list"
         distinct = sorted(set(values))
         _check_limits(distinct, settings, subject)
+        with refusing_surrogates():
+            for text in [*distinct, hint or ""]:
+                text.encode()
 
         key_of = caseless_key if settings.method == "paper" else spelling_key
         spellings = defaultdict(list)

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import pandas as pd
 import pyarrow as pa
 
 from bertsort_sql.dialects import DUCKDB
+from bertsort_sql.encoding.flags import MOST_FLAGS
 from bertsort_sql.errors import DataError
 from bertsort_sql.plan.table import Table
-from bertsort_sql.support.sql_types import Kind, kind_of
+from bertsort_sql.support.sql_types import NUMBER_KINDS, Kind, kind_of
 
 _SAMPLED_ROWS = 10_000
+_MANY_BUCKETS = 10**9
+_LARGEST_USUAL_NUMBER = 1e100
 # DuckDB takes megabytes for each `count(distinct)`. A warehouse takes seconds for each query.
 _AT_ONCE_ON_DUCKDB, _AT_ONCE_ELSEWHERE = 20, 200
 _NAME_OF_AN_ID = re.compile(r"(?:.*_)?(?:id|key|code|zip|sku|no|uuid)_?|.*(?:zip|post)code")
@@ -26,7 +30,8 @@ class Facts:
     n_filled: int
     n_distinct: int
     sample: pa.Array  # as text, from the same rows in every column
-    is_called_an_id: bool = False  # by its name, or by the user
+    is_called_an_id: bool = False  # by its name, by the user, or by numbered_ids.py
+    has_huge_numbers: bool = False  # or infinite ones
 
     @property
     def n_levels(self) -> int:
@@ -34,9 +39,25 @@ class Facts:
         return self.n_distinct + (self.n_filled < self.n_rows)
 
     @property
+    def may_be_a_key(self) -> bool:
+        # In a table of a few rows, the levels of a scale may each occur once.
+        is_long_text = self.kind == "text" and self.n_distinct > MOST_FLAGS
+        return self.n_distinct == self.n_rows > 1 and (self.kind == "integer" or is_long_text)
+
+    @property
     def texts(self) -> set[str]:
         """Those of the sample that are not empty."""
         return set(filter(None, self.sample.unique().to_pylist()))
+
+    @property
+    def values(self) -> pd.Series:
+        """The sample, with numbers as numbers."""
+        values = pd.Series(self.sample.to_numpy(zero_copy_only=False), dtype=object)
+        return pd.to_numeric(values, errors="coerce") if self.kind in NUMBER_KINDS else values
+
+
+def snake_case(name: str) -> str:
+    return _BETWEEN_WORDS.sub("_", name).lower()
 
 
 def gather_facts(table: Table, ids: Collection[str]) -> dict[str, Facts]:
@@ -54,12 +75,63 @@ def gather_facts(table: Table, ids: Collection[str]) -> dict[str, Facts]:
     counts = _counts(table, [table.columns[name] for name in names], at_once)
     texts = [table.engine.value_text(table.columns[name], kinds[name]) for name in names]
     samples = _samples(table, texts, at_once if table.shuffles_alike else len(texts))
-    facts = {}
+    facts, huge = {}, _with_huge_numbers(table, [n for n in names if kinds[n] == "float"])
     for name, (n_filled, n_distinct), sample in zip(names, counts, samples, strict=True):
-        words = _BETWEEN_WORDS.sub("_", name).lower()
+        words = snake_case(name)
         is_id = name in ids or name in table.categorical or bool(_NAME_OF_AN_ID.fullmatch(words))
-        facts[name] = Facts(name, kinds[name], int(n_rows), n_filled, n_distinct, sample, is_id)
+        facts[name] = Facts(
+            name, kinds[name], int(n_rows), n_filled, n_distinct, sample, is_id, name in huge
+        )
     return facts
+
+
+def distinct_texts(table: Table, column: Facts) -> list[str]:
+    """Of all its rows."""
+    rows = table.select([_text_sql(table, column)], "group by 1")
+    return sorted(text for (text,) in rows if text is not None)
+
+
+def first_rows(table: Table, column: Facts) -> Facts:
+    """With a sample that is the table's first rows, in the order in which they are stored."""
+    rows = table.select([_text_sql(table, column)], f"limit {_SAMPLED_ROWS}")
+    return replace(column, sample=pa.array([text for (text,) in rows], pa.string()))
+
+
+def sampled_by_value(table: Table, columns: list[Facts]) -> list[Facts]:
+    """With a sample that is all the rows of some values of the first of them."""
+    texts = [_text_sql(table, each) for each in columns]
+    draw = table.engine.hash_bucket(texts[0], _MANY_BUCKETS)
+    _, *samples = zip(
+        *table.select([draw, *texts], f"order by 1 limit {_SAMPLED_ROWS}"), strict=True
+    )
+    return [
+        replace(each, sample=pa.array(cells, pa.string()))
+        for each, cells in zip(columns, samples, strict=True)
+    ]
+
+
+def fixes_in_all_rows(table: Table, column: Facts, other: Facts, with_nulls: bool = False) -> bool:
+    """Whether the rows that have one value of `column` have one of `other`."""
+    value, fixed = _text_sql(table, column), _text_sql(table, other)
+    fixed = table.engine.row_part(fixed) if with_nulls else fixed
+    most_mixed = "group by 1 order by 2 desc limit 1"
+    ((_, n_values),) = table.select([value, f"count(distinct {fixed})"], most_mixed)
+    return n_values == 1
+
+
+def _text_sql(table: Table, column: Facts) -> str:
+    return table.engine.value_text(table.columns[column.name], column.kind)
+
+
+def _with_huge_numbers(table: Table, floats: list[str]) -> set[str]:
+    engine = table.engine
+    tests = [
+        f"count(case when {engine.is_infinite(sql)} or {engine.is_finite(sql)} "
+        f"and abs({sql}) > {_LARGEST_USUAL_NUMBER} then 1 end)"
+        for sql in map(table.columns.__getitem__, floats)
+    ]
+    counts = table.select(tests)[0] if floats else ()
+    return {name for name, count in zip(floats, counts, strict=True) if count}
 
 
 def _counts(table: Table, columns: list[str], at_once: int) -> Iterator[tuple[int, int]]:

@@ -2,40 +2,44 @@
 
 from typing import Literal
 
-from bertsort_sql.encoding.flags import MOST_FLAGS
-from bertsort_sql.plan.clocks import choose_clock, holds_times
-from bertsort_sql.plan.facts import Facts
-from bertsort_sql.plan.leaks import has_copies
+from bertsort_sql.plan.clocks import holds_times
+from bertsort_sql.plan.facts import Facts, fixes_in_all_rows
+from bertsort_sql.plan.groups import lies_within
 from bertsort_sql.plan.roles import Folds
-
-_LARGEST_GROUP = 100  # rows, on average
+from bertsort_sql.plan.table import Table
 
 Clock = str | Literal[False] | None  # a column; that there is none; or that it is to be found
 
 
 def choose_folds(
-    features: list[Facts],
-    giveaways: list[Facts],
-    target: Facts,
-    given: Facts | None,
-    key: str | None,
-    clock: Clock,
-) -> Folds:
-    """`given` is the user's fold key, and `key` the table's own."""
-    if clock is None and given and holds_times(given):
-        return Folds(time=given.name)
-    time = choose_clock(features) if clock is None else clock or None
-    if given:
-        return Folds(time, key=given.name)
-    # Folds that split such a group would leak its outcome through every other ID.
-    group = next((column.name for column in giveaways if _has_small_groups(column)), None)
-    # Copies of a row may each have been given a key of their own.
-    if time or group or has_copies(features, target):
-        return Folds(time, group=group)
-    return Folds(key=key)
+    table: Table, groups: list[Facts], time: str | None, given: Facts | None
+) -> tuple[Folds, list[str]]:
+    """The folds, and any doubts of them. `given` is the user's fold key."""
 
+    def merit(outer: Facts) -> tuple[int, bool, int]:
+        n_whole = sum(lies_within(inner, outer) for inner in groups)
+        return n_whole, not holds_times(outer), -outer.n_distinct
 
-def _has_small_groups(column: Facts) -> bool:
-    may_name_them = column.kind == "text" or column.is_called_an_id
-    is_many = column.n_distinct > max(MOST_FLAGS, column.n_rows / _LARGEST_GROUP)
-    return may_name_them and is_many and column.n_distinct < column.n_filled == column.n_rows
+    def can_serve(group: Facts) -> bool:
+        """It takes the place of the user's key only if it keeps each of their groups whole."""
+        if not given:
+            return True
+        is_coarser = group.n_distinct < given.n_distinct and not holds_times(group)
+        return is_coarser and fixes_in_all_rows(table, given, group, with_nulls=True)
+
+    if not (chosen := max(filter(can_serve, groups), key=merit, default=given)):
+        return Folds(time), []
+    doubts = [
+        f"rows with one '{each.name}' share their outcome, but the folds go by '{chosen.name}', "
+        "so they may see each other. Give a fold key that keeps the groups of both whole"
+        for each in groups
+        if not lies_within(each, chosen)
+    ]
+    if chosen is given:
+        return Folds(time, key=chosen.name), doubts
+    if n_empty := chosen.n_rows - chosen.n_filled:
+        doubts.append(
+            f"'{chosen.name}' is missing in {n_empty:,} of {chosen.n_rows:,} rows, which count as "
+            "one group. Fill it in where such a row belongs with others, or it may see them"
+        )
+    return Folds(time, group=chosen.name), doubts

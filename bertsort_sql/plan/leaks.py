@@ -1,106 +1,139 @@
 """Finds a column that gives the target away by itself.
 
-Rows are sorted by the column, and each is compared with the next. Where the column settles the
-target, neighbours agree; where it says nothing, they differ as much as any two rows do. No row's
-own target takes part in guessing it, so a column of unique values scores nothing by being unique.
+An honest cause may explain as much as a leak. It stays only if it has none of a leak's forms.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from bertsort_sql.dictionary.rows.repeats import first_copies
-from bertsort_sql.plan.facts import Facts
-from bertsort_sql.plan.roles import Choice, Role
+from bertsort_sql.encoding.flags import MOST_FLAGS
+from bertsort_sql.plan.clocks import holds_times
+from bertsort_sql.plan.facts import Facts, fixes_in_all_rows
+from bertsort_sql.plan.neighbours import LEAST_EVIDENCE, Neighbours, disagreement
+from bertsort_sql.plan.outcomes import Outcomes
 from bertsort_sql.plan.table import Table
-from bertsort_sql.support.progress import warn
-from bertsort_sql.support.sql_types import NUMBER_KINDS, TIME_KINDS
+from bertsort_sql.support.sql_types import NUMBER_KINDS
 
-_GIVES_AWAY = 0.9
-# With fewer expected disagreements than this, neighbours may all agree by luck.
-_LEAST_EVIDENCE = 6
-_LEAST_EVIDENCE_OF_ALL_ROWS = 20  # more, since a rare class has every column asked
+# Fractions of the target that a column explains.
+SUSPECT, _TOO_MUCH_FOR_A_MEASURE = 0.9, 0.98
+LINES_OF_AN_ORDER = 5  # with fewer rows each, values name events rather than customers
+_LEAST_EVIDENCE_OF_ALL_ROWS = 20  # more than of a sample, since a rare class has every column asked
 _MOST_COUNTED_CLASSES = 100
-_STRAY_COPIES = 0.002  # as a fraction of the rows
+_SLIPS, _SLIPS_OF_A_SUSPECT = 0.05, 0.25  # as a fraction of those that chance would give
+_NO_LUCK, _FEWEST_FILLED = 1e-6, 5
 
 
-def find_giveaways(
-    columns: list[Facts], target: Facts, fold_key: str | None, table: Table | None = None
-) -> dict[str, Choice]:
-    """With the `table`, all its rows are asked where the sample says too little."""
-    found = {}
-    for column in columns:
-        if (fraction := _fraction_explained(column, target, table)) < _GIVES_AWAY:
+class Finding(NamedTuple):
+    evidence: str = ""  # what is suspect about a column, if anything
+    is_leak: bool = False
+    may_be_a_cause: bool = False  # a leak only by the look of an order's lines
+    is_group: bool = False  # the folds must keep the rows of each of its values together
+    question: str = "Is it known before the target?"
+
+
+def examine(column: Facts, outcomes: Outcomes, table: Table) -> Finding:
+    found = _by_its_values(column, outcomes, table)
+    if found.is_leak and not found.may_be_a_cause:
+        return found
+    late = _by_being_filled(column, outcomes, _SLIPS_OF_A_SUSPECT if found.evidence else _SLIPS)
+    if not late.evidence:
+        return found
+    return late._replace(is_leak=late.is_leak or bool(found.evidence))
+
+
+def is_date_of_outcomes(giveaway: Facts, outcomes: Outcomes) -> bool:
+    """Whether each date's rows share an outcome, which the next date does not follow from."""
+    if not holds_times(giveaway):
+        return False
+    dates, targets = outcomes.beside(giveaway, with_copies=True)
+    is_first = ~dates.duplicated()
+    by_date = Neighbours(dates[is_first], targets[is_first], True, outcomes.are_numbers)
+    return not by_date.say_too_little and by_date.explained < SUSPECT / 2
+
+
+def _by_its_values(column: Facts, outcomes: Outcomes, table: Table) -> Finding:
+    target, is_number = outcomes.target, column.kind in NUMBER_KINDS
+    has_order = not column.is_called_an_id and (is_number or holds_times(column))
+    # Copies of a row are neighbours by any number, and agree.
+    values, targets = outcomes.beside(column, with_copies=not has_order)
+    neighbours = Neighbours(values, targets, has_order, outcomes.are_numbers)
+    if neighbours.say_too_little:
+        is_leak = _fixes_the_target(table, column, outcomes)
+        return Finding(f"it explains 100% of '{target.name}' alone", True) if is_leak else Finding()
+    is_band = outcomes.are_numbers and _is_a_band(values, targets)
+    if neighbours.explained < SUSPECT:
+        return Finding(f"its values are ranges of '{target.name}'", True) if is_band else Finding()
+
+    evidence = f"it explains {neighbours.explained:.0%} of '{target.name}' alone"
+    if is_band:
+        return Finding(evidence, True)
+    is_too_much = neighbours.explained >= _TOO_MUCH_FOR_A_MEASURE
+    if is_number and has_order and (values.nunique() > MOST_FLAGS or (values % 1).any()):
+        is_multiple = outcomes.are_numbers and _is_a_multiple(values, targets)
+        return Finding(evidence, is_too_much or is_multiple)
+    if holds_times(column):
+        return Finding(evidence, is_too_much or neighbours.mostly_agree_exactly)
+    is_few = column.n_filled < LINES_OF_AN_ORDER * column.n_distinct
+    return Finding(evidence, is_few or neighbours.mostly_agree_exactly, may_be_a_cause=True)
+
+
+def _by_being_filled(column: Facts, outcomes: Outcomes, slips: float) -> Finding:
+    """Of a column that is empty or 0 until an outcome comes about, as a refund is."""
+    values, targets = outcomes.beside(column, with_copies=False)
+    counts = values.value_counts()
+    # What most rows hold may stand for nothing, as "none" and 9999-12-31 do.
+    blanks = [*counts.index[2 * counts > len(values)]] or [0, "", "false"]
+    is_filled = values.notna() & ~values.isin(blanks)
+    if not _FEWEST_FILLED <= (n_filled := is_filled.sum()) < len(values):
+        return Finding()
+    own, usual = targets[is_filled].mode()[0], targets.mode()[0]
+    sides = {f"is {own}": targets == own}
+    if 4 * (targets == usual).sum() > len(targets):
+        sides[f"is not {usual}"] = targets != usual
+    for words, has_it in sides.items():
+        chance, n_slips = has_it.mean(), (is_filled & ~has_it).sum()
+        if chance**n_filled > _NO_LUCK or n_slips > slips * n_filled * (1 - chance):
             continue
-        reason = f"gives the target away: it explains {fraction:.0%} of '{target.name}' alone"
-        is_needed = column.name == fold_key
-        found[column.name] = Choice(Role.FOLD_KEY if is_needed else Role.GIVEAWAY, reason)
-        fate = "stays only as the fold key: train no model on it" if is_needed else "is left out"
-        warn(f"'{column.name}' {reason}. It {fate}")
-    return found
+        # An honest sign may well rule a rare outcome out, or show a few of its cases.
+        is_rare, is_of_most = chance < 0.6, 2 * n_filled > has_it.sum()
+        if is_rare or is_of_most:
+            evidence = f"it is empty, or all alike, except where '{outcomes.target.name}' {words}"
+            return Finding(evidence, bool(is_rare and is_of_most and column.n_levels > 2))
+    return Finding()
 
 
-def gives_away(column: Facts, target: Facts, table: Table | None) -> bool:
-    return _fraction_explained(column, target, table) >= _GIVES_AWAY
+def _is_a_band(values: pd.Series, amounts: pd.Series) -> bool:
+    """Whether the values were cut from the amounts. Those that a size sets come in clumps."""
+    levels, distinct = pd.factorize(values, use_na_sentinel=False)
+    n_changes = np.count_nonzero(np.diff(levels[np.argsort(amounts.to_numpy(), kind="stable")]))
+    by_chance = (len(levels) - len(distinct)) * disagreement(pd.Series(levels))
+    if n_changes >= len(distinct) or by_chance < LEAST_EVIDENCE:
+        return False
+    quantiles = amounts.groupby(levels).quantile(np.array([0.1, 0.25, 0.75, 0.9])).unstack()
+    low, first, third, high = np.sort(quantiles.to_numpy(), axis=0).T
+    widths = third - first
+    return bool(np.mean(low[1:] - high[:-1] <= widths[1:] + widths[:-1]) >= 0.5)
 
 
-def _fraction_explained(column: Facts, target: Facts, table: Table | None) -> float:
-    """From about 0 to 1, where the column alone tells the target exactly."""
-    outcomes = _values(target)
-    known = outcomes.notna()
-    values, outcomes = _values(column)[known], outcomes[known]
-    # Rows of equal value must not stay in an order that follows the target.
-    shuffled = np.random.default_rng(0).permutation(len(values))
-    places, _ = pd.factorize(values.iloc[shuffled], sort=True, use_na_sentinel=False)
-    order = np.argsort(places, kind="stable")
-    outcomes = outcomes.iloc[shuffled[order]]
-
-    if target.kind in NUMBER_KINDS:
-        ranks = outcomes.rank().to_numpy()  # so that a few huge values do not decide
-        differences, usual, chance = np.diff(ranks) ** 2, 2 * ranks.var(), _disagreement(outcomes)
-    else:
-        classes, _ = pd.factorize(outcomes)
-        differences, usual = np.diff(classes) != 0, (chance := _disagreement(outcomes))
-    if column.is_called_an_id or column.kind not in (*NUMBER_KINDS, *TIME_KINDS):
-        differences = differences[np.diff(places[order]) == 0]  # only equal values are neighbours
-    if len(differences) * chance < _LEAST_EVIDENCE:
-        if table and target.n_rows > len(target.sample):
-            return float(_fixes_the_target(table, column, target))
-        return float(target.n_distinct > 1 and column.sample.equals(target.sample))
-    return 1 - differences.mean() / usual
+def _is_a_multiple(values: pd.Series, amounts: pd.Series) -> bool:
+    """Give or take some noise. A cause that is in proportion cannot be told from that."""
+    errors = values - amounts * (values / amounts[amounts != 0]).median()
+    spread = (values - values.median()).abs().mean()
+    return bool(errors.abs().mean() <= spread * np.sqrt(1 - SUSPECT))
 
 
-def _fixes_the_target(table: Table, column: Facts, target: Facts) -> bool:
-    """A sample may lack a rare class, or hold no two lines of one order."""
-    value, outcome = (
-        table.engine.value_text(table.columns[each.name], each.kind) for each in (column, target)
-    )
+def _fixes_the_target(table: Table, column: Facts, outcomes: Outcomes) -> bool:
+    """A sample may lack a rare class, or hold no two lines of one order. So all rows are asked."""
+    target = outcomes.target
+    if target.n_rows == len(target.sample):
+        return column.sample.equals(target.sample)
     n_repeats = (column.n_rows - column.n_levels) * (target.n_filled / target.n_rows) ** 2
-    chance = _disagreement(_values(target))
+    chance = disagreement(outcomes.values)
     if n_repeats and target.n_distinct <= _MOST_COUNTED_CLASSES:
+        outcome = table.engine.value_text(table.columns[target.name], target.kind)
         counts = table.select([outcome, f"count({outcome})"], "group by 1")
         chance = 1 - sum((int(n) / target.n_filled) ** 2 for _, n in counts)
-    if n_repeats * chance < _LEAST_EVIDENCE_OF_ALL_ROWS:
-        return False
-    most_mixed = "group by 1 order by 2 desc limit 1"
-    ((_, n_outcomes),) = table.select([value, f"count(distinct {outcome})"], most_mixed)
-    return n_outcomes == 1
-
-
-def has_copies(columns: list[Facts], target: Facts) -> bool:
-    """Whether more than a stray few of the rows repeat another, as after oversampling."""
-    numbered = (pd.factorize(_values(column))[0] for column in [target, *columns])
-    outcomes = next(numbered)
-    places = first_copies(numbered, outcomes)
-    # A sample holds both of two copies much less often than it holds one.
-    fewest = _STRAY_COPIES * len(places) ** 2 / target.n_rows
-    return bool(np.count_nonzero(places != np.arange(len(places))) > fewest)
-
-
-def _values(column: Facts) -> pd.Series:
-    values = pd.Series(column.sample.to_pylist(), dtype=object)
-    return pd.to_numeric(values, errors="coerce") if column.kind in NUMBER_KINDS else values
-
-
-def _disagreement(outcomes: pd.Series) -> float:
-    """The chance that two rows have different targets."""
-    return 1 - (outcomes.value_counts(normalize=True) ** 2).sum()
+    has_evidence = n_repeats * chance >= _LEAST_EVIDENCE_OF_ALL_ROWS
+    return has_evidence and fixes_in_all_rows(table, column, target)

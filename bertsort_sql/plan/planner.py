@@ -1,25 +1,29 @@
 """Sets aside the columns that are no features, searches the rest for scales, and gives roles."""
 
-import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 from bertsort_sql.encoding.flags import MOST_FLAGS
-from bertsort_sql.errors import DataError, SettingsError
-from bertsort_sql.files.readers.cells import kind_of as kind_of_cells
+from bertsort_sql.errors import SettingsError
 from bertsort_sql.lookup import FitRequest, LookupRow, fit_table
-from bertsort_sql.lookup.summary import summarise
+from bertsort_sql.lookup.summary import ColumnSummary, summarise
 from bertsort_sql.ordering import SortSettings
-from bertsort_sql.plan.clocks import choose_clock, is_text_of_times
-from bertsort_sql.plan.facts import Facts, gather_facts
-from bertsort_sql.plan.features import as_scale, choose_feature, has_decimals
+from bertsort_sql.plan.checks import check_clock, check_orders, check_target
+from bertsort_sql.plan.clocks import choose_clock, fixes, holds_times, is_text_of_times
+from bertsort_sql.plan.facts import Facts, distinct_texts, gather_facts
+from bertsort_sql.plan.features import as_scale, choose_feature
 from bertsort_sql.plan.folds import Clock, choose_folds
-from bertsort_sql.plan.leaks import find_giveaways, gives_away
-from bertsort_sql.plan.roles import Choice, Folds, Plan, Role, Split
+from bertsort_sql.plan.groups import GroupSearch
+from bertsort_sql.plan.keys import find_key
+from bertsort_sql.plan.leaks import Finding, examine, is_date_of_outcomes
+from bertsort_sql.plan.numbered_ids import is_id
+from bertsort_sql.plan.outcomes import Outcomes
+from bertsort_sql.plan.roles import Choice, Folds, Plan, Role
+from bertsort_sql.plan.splits import find_split
 from bertsort_sql.plan.table import Table
-from bertsort_sql.support.sql_types import TIME_KINDS
-
-_MOST_CLASSES = 100
-_SPLIT = re.compile(r"(train(?:ing)?)|test(?:ing)?|val(?:id|idation)?|dev|eval|holdout", re.I)
+from bertsort_sql.plan.tick_boxes import boxes_of
+from bertsort_sql.support.progress import warn
+from bertsort_sql.tables.manifest import FEATURE_ROLES
 
 
 def plan_table(
@@ -32,18 +36,18 @@ def plan_table(
     *,
     time: Clock = None,
     roles: Mapping[str, Role] = {},
-    in_full: bool = False,
 ) -> Plan:
     """`search` is how to search for scales. Columns are named exactly as the table has them.
 
-    `roles` are the user's, and hold whatever the values look like. `in_full` adds what `init` does
-    not ask for: tick boxes, times in text, and a closer look for leaks.
+    `roles` are the user's, and hold whatever the values look like.
     """
     if target and target in [*ids, fold_key]:
         raise SettingsError(f"'{target}' is the target, so it cannot be an ID or the fold key.")
     if target and target in [time, *roles]:
         raise SettingsError(f"'{target}' is the target, so it cannot have another role too.")
+    check_orders(roles, search)
     facts = gather_facts(table, ids)
+    check_clock(facts.get(time or ""))
     if fold_key and (fold_key not in facts or facts[fold_key].n_distinct < 5):
         raise SettingsError(f"The fold key '{fold_key}' needs at least 5 values, for 5 folds.")
     nested = Choice(Role.UNUSABLE, "not of a simple type")
@@ -56,30 +60,28 @@ def plan_table(
     def undecided() -> list[Facts]:
         return [column for name, column in facts.items() if name not in choices]
 
-    giveaways, whole = {}, table if in_full else None
+    outcomes = None
     if target:
-        _check_target(target, facts.get(target))
+        check_target(target, facts.get(target), table)
         choices[target] = Choice(Role.TARGET, "the target")
-        giveaways = find_giveaways(undecided(), facts[target], fold_key or time or None, whole)
-        choices |= giveaways
-    if (key := _find_key(undecided(), next(iter(table.types)))) is not None:
+        outcomes = Outcomes.of(facts[target], [c for c in facts.values() if c.name != target])
+    for name in (c.name for c in facts.values() if c.name != target and is_id(c, outcomes)):
+        facts[name] = replace(facts[name], is_called_an_id=True)
+    findings, folds, doubts = dict[str, Finding](), Folds(time or None), list[str]()
+    if outcomes:
+        findings, folds, doubts = _find_leaks(table, facts, outcomes, roles, ids, fold_key, time)
+    for name, found in findings.items():
+        if found.is_leak and name not in roles:
+            role = Role.FOLD_KEY if name in (folds.key, folds.time) else Role.GIVEAWAY
+            choices[name] = Choice(role, f"gives the target away: {found.evidence}")
+    if (key := find_key(undecided(), next(iter(table.types)), outcomes)) is not None:
         choices[key] = Choice(Role.KEY, "the key: each row has its own")
-    if split := _find_split(undecided()):
-        where = f"{split.column} = '{split.training_value}'"
-        reason = f"the split: weights and counts are fitted where {where}"
-        choices[split.column] = Choice(Role.SPLIT, reason)
-    folds = Folds(time or None)
-    if target:
-        # Whatever its role, a column may tell when a row happened, or which rows share an outcome.
-        told = [c for c in facts.values() if roles.get(c.name) not in (None, Role.FOLD_KEY)]
-        leaking, features = [facts[name] for name in giveaways], undecided()
-        for each in told:
-            leaks = roles[each.name] is not Role.ID and gives_away(each, facts[target], whole)
-            (leaking if leaks else features).append(each)
-        if in_full:
-            time = (choose_clock(features) or False) if time is None else time
-            features = [column for column in features if not _may_be_a_key(column)]
-        folds = choose_folds(features, leaking, facts[target], facts.get(fold_key or ""), key, time)
+    split, parts = find_split(undecided())
+    choices |= parts
+    if outcomes and key is not None and not any(folds):
+        features = undecided() + [facts[name] for name in roles if name in facts]
+        # Copies of a row may each have been given a key of their own.
+        folds = folds if Outcomes.of(outcomes.target, features).has_copies else Folds(key=key)
 
     scales = [name for name, role in roles.items() if role is Role.SCALE]
     ruled_out = {*choices, *ids, *search.not_scales}
@@ -87,62 +89,70 @@ def plan_table(
         c.name
         for c in facts.values()
         if c.name not in scales
-        and (c.name in ruled_out or _is_text_of_many_ids(c) or (in_full and is_text_of_times(c)))
+        and (c.name in ruled_out or _is_text_of_many_ids(c) or is_text_of_times(c))
     ]
     lookup, not_scales = _find_scales(table, settings, search, scales, not_scales)
     searched = {summary.name: summary for summary in summarise(lookup)}
     choices |= {name: as_scale(searched[name]) for name in scales if name in searched}
     for column in undecided():
         name = column.name
-        choices[name] = choose_feature(
-            column, searched.get(name), name in ids, folds, bool(target), in_full
-        )
+        choices[name] = choose_feature(column, searched.get(name), name in ids, folds, bool(target))
+    with_weights = [facts[name] for name, choice in choices.items() if choice.role is Role.ID]
+    for doubt in doubts if with_weights else []:
+        warn(doubt)
+    clock = facts.get(folds.time or "")
+    for column in with_weights:
+        if clock and column.name not in (*ids, *roles) and fixes(table, column, clock):
+            reason = f"each value has one '{folds.time}', so none has earlier rows to learn from"
+            choices[column.name] = Choice(Role.UNUSABLE, reason)
+    for name in (name for name in findings if name not in roles):
+        _warn_of(name, findings[name], choices[name])
     in_order = {name: choices[name] for name in table.types}
-    return Plan(in_order, facts, target, key, split, folds, lookup, not_scales)
+    ticked = [name for name, choice in in_order.items() if choice.role is Role.TICK_BOXES]
+    boxes = {name: boxes_of(name, distinct_texts(table, facts[name])) for name in ticked}
+    return Plan(in_order, facts, target, key, split, folds, lookup, not_scales, boxes)
 
 
-def _check_target(name: str, target: Facts | None) -> None:
-    if target is None or target.kind in TIME_KINDS:
-        raise DataError(f"The target '{name}' must hold numbers, true and false, or classes.")
-    if target.n_distinct < 2:
-        raise DataError(f"The target '{name}' has fewer than two values. Choose another.")
-    if target.kind != "text":
-        return
-    numbers = [text for text in target.texts if kind_of_cells([text]) == "numbers"]
-    are_amounts = len(numbers) > MOST_FLAGS or has_decimals(numbers)
-    if are_amounts and 2 * len(numbers) > len(target.texts):
-        raise DataError(
-            f"The target '{name}' holds numbers as text, which would be learned as classes. Write "
-            "them plainly and alike, as in 1234.5, and leave a missing one empty."
-        )
-    if target.n_distinct > _MOST_CLASSES:
-        raise DataError(
-            f"The target '{name}' is text with {target.n_distinct:,} values, and the limit is "
-            f"{_MOST_CLASSES} classes. Group them first."
-        )
+def _find_leaks(
+    table: Table,
+    facts: Mapping[str, Facts],
+    outcomes: Outcomes,
+    roles: Mapping[str, Role],
+    ids: Collection[str],
+    fold_key: str | None,
+    time: Clock,
+) -> tuple[dict[str, Finding], Folds, list[str]]:
+    """What is suspect about each column, the folds that guard against it, and doubts of those."""
+    # Whatever its role, a column may tell when a row happened, or which rows share an outcome.
+    columns = [
+        each
+        for name, each in facts.items()
+        if name != outcomes.target.name and roles.get(name) is not Role.FOLD_KEY
+    ]
+    suspects = [each for each in columns if roles.get(each.name) is not Role.ID]
+    findings = {each.name: examine(each, outcomes, table) for each in suspects}
+    if time is None and fold_key and holds_times(facts[fold_key]):
+        time, fold_key = fold_key, None
+    leaks = {name for name, found in findings.items() if found.is_leak}
+    honest = [c for c in columns if c.name not in leaks or is_date_of_outcomes(c, outcomes)]
+    # Even a clock that the folds are not to follow shows which rows came about at one time.
+    clock, doubt = (time, None) if time else choose_clock(honest, table)
+    doubts, time = ([doubt] if doubt else [], clock) if time is None else ([], time or None)
+
+    search = GroupSearch(table, outcomes, facts.get(clock or ""), [*ids, fold_key or ""])
+    findings = search.revise(suspects, findings)
+    groups = [facts[name] for name, found in findings.items() if found.is_group and name != time]
+    folds, more = choose_folds(table, groups, time, facts[fold_key] if fold_key else None)
+    return findings, folds, doubts + more
 
 
-def _find_key(columns: list[Facts], first_name: str) -> str | None:
-    for column in columns:
-        if _may_be_a_key(column) and (column.name == first_name or column.is_called_an_id):
-            return column.name
-    return None
-
-
-def _may_be_a_key(column: Facts) -> bool:
-    # In a table of a few rows, the levels of a scale may each occur once.
-    is_long_text = column.kind == "text" and column.n_distinct > MOST_FLAGS
-    return column.n_distinct == column.n_rows > 1 and (column.kind == "integer" or is_long_text)
-
-
-def _find_split(columns: list[Facts]) -> Split | None:
-    """A column that parts the rows for training from those for tests."""
-    for column in columns:
-        labels = [_SPLIT.fullmatch(text) for text in column.texts]
-        training = [label[1] for label in labels if label and label[1]]
-        if len(labels) > 1 and all(labels) and len(training) == 1:
-            return Split(column.name, training[0])
-    return None
+def _warn_of(name: str, found: Finding, choice: Choice) -> None:
+    if found.is_leak:
+        is_needed = choice.role is Role.FOLD_KEY
+        fate = "stays only as the fold key: train no model on it" if is_needed else "is left out"
+        warn(f"'{name}' {choice.reason}. It {fate}")
+    elif found.evidence and choice.role in FEATURE_ROLES:
+        warn(f"'{name}' is kept, though {found.evidence}. {found.question}")
 
 
 def _is_text_of_many_ids(column: Facts) -> bool:
@@ -161,14 +171,16 @@ def _find_scales(
     non_answers = {name: list[str]() for name in scales} | search.non_answers
     request = search.model_copy(update={"not_scales": not_scales, "non_answers": non_answers})
     lookup = fit_table(table.values, request, settings).rows
-    # c1 to c40 can be sorted, and so can digits kept as text, but they mostly name things.
-    serials = [
-        column.name
-        for column in summarise(lookup)
-        if (column.methods == ["code"] and len(column.steps) > MOST_FLAGS)
-        or (column.methods == ["quantity"] and all(step.label.isdecimal() for step in column.steps))
-    ]
-    serials = [name for name in serials if name not in scales]
+    serials = [it.name for it in summarise(lookup) if it.name not in scales and _names_things(it)]
     if serials:
         return _find_scales(table, settings, search, scales, not_scales + serials)
     return lookup, not_scales
+
+
+def _names_things(column: ColumnSummary) -> bool:
+    """c1 to c40 can be sorted, and so can digits kept as text, but they are seldom a scale."""
+    are_words = all(step.label[:1].isalpha() for step in column.steps)
+    is_guessed = are_words and not column.is_confident and "calendar" not in column.methods
+    if len(column.steps) > MOST_FLAGS and (column.methods == ["code"] or is_guessed):
+        return True
+    return column.methods == ["quantity"] and all(step.label.isdecimal() for step in column.steps)

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bertsort_sql.encoding.cells import Boxes
 from bertsort_sql.lookup import LookupRow
 from bertsort_sql.plan.facts import Facts
+from bertsort_sql.support.sql_text import literal
 from bertsort_sql.tables.manifest import Role
 
 
@@ -15,7 +17,12 @@ class Choice(NamedTuple):
 
 class Split(NamedTuple):
     column: str
-    training_value: str
+    training_value: str | int | bool
+
+    @property
+    def value_sql(self) -> str:
+        value = self.training_value
+        return literal(value) if isinstance(value, str) else str(value).lower()
 
 
 class Folds(NamedTuple):
@@ -23,7 +30,7 @@ class Folds(NamedTuple):
 
     time: str | None = None
     key: str | None = None
-    group: str | None = None  # a giveaway in the key's stead, since its rows share their outcome
+    group: str | None = None  # a column in the key's stead, since its rows share their outcome
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,7 @@ class Plan:
     folds: Folds
     lookup: list[LookupRow]  # the ranks of the scales
     not_scales: list[str]  # which later fits must pass over too, however ordered they look
+    boxes: dict[str, Boxes]  # of the columns of tick boxes
 
     def having(self, role: Role) -> list[str]:
         return [name for name, choice in self.choices.items() if choice.role is role]

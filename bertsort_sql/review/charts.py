@@ -1,11 +1,13 @@
 """The geometry of the report's charts. The page's template draws it as SVG."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 WIDTH, HEIGHT = 440, 200
 LEFT, RIGHT, TOP, BOTTOM = 58, WIDTH - 14, 10, HEIGHT - 38
+GAIN_WIDTH, _GAIN_MARGIN = 280, 18
 
 
 @dataclass(frozen=True)
@@ -57,3 +59,10 @@ class Curves:
         margin = (max(losses) - min(losses)) / 20
         x = Axis(min(steps), max(steps), LEFT, RIGHT, True)
         return cls(x, Axis(min(losses) - margin, max(losses) + margin, BOTTOM, TOP), lines)
+
+
+def axis_of_gains(rows: Sequence[Any]) -> Axis:
+    """In percent, with room for 0 and for each row's `gain` and `noise`, up to the whole loss."""
+    low = max(min(0, *(row.gain - row.noise for row in rows)), -1)
+    high = min(max(0.01, *(row.gain + row.noise for row in rows)), 1)
+    return Axis(100 * low, 100 * high, _GAIN_MARGIN, GAIN_WIDTH - _GAIN_MARGIN)

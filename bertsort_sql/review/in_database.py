@@ -12,10 +12,10 @@ from bertsort_sql.review.counts import count_in_source
 from bertsort_sql.review.earlier import is_borne_out
 from bertsort_sql.review.review import Lookup
 from bertsort_sql.review.weights_summary import WeightsSummary, summarise_weights
+from bertsort_sql.tables.kinds import TableKind, kind_of_table
 from bertsort_sql.tables.overrides import NEEDED_COLUMNS, OverrideRow, override_rows
 from bertsort_sql.tables.seed import read_table
 from bertsort_sql.tables.seed_v2 import COLUMNS
-from bertsort_sql.tables.weights import has_its_columns
 
 _OVERRIDES_COLUMNS = set(NEEDED_COLUMNS)
 _LOOKUP_COLUMNS = _OVERRIDES_COLUMNS | {"method", "fitted_at", "format_version"}
@@ -27,7 +27,7 @@ def read_database(path: Path) -> tuple[list[Lookup], list[WeightsSummary]]:
         everything = list_tables(connection)
         tables = [table for table in everything if not table.is_view]
         fitted = [t for t in tables if t.columns >= _LOOKUP_COLUMNS or t.columns == set(COLUMNS)]
-        trained = [table for table in tables if has_its_columns(table.columns)]
+        trained = [table for table in tables if kind_of_table(table.columns) is TableKind.WEIGHTS]
         if not fitted and not trained:
             raise DataError(f"{path} has no lookup table and no weights table. Run dbt first.")
         weights = [summarise_weights(connection, table.sql, str(table)) for table in trained]

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
@@ -109,6 +110,13 @@ def _write(
         (lookup,) = lookups
         lookup.overrides, lookup.file_name = read_overrides(overrides), overrides.name
     script = "\n".join((_STATIC / file).read_text(encoding="utf-8") for file in _SCRIPTS)
+    reviews = list(map(Review, lookups))
+    values = {"name": name, "reviews": reviews, "column_types": COLUMN_TYPES, "weights": weights}
+    write_page(output, "report.html", values, script)
+
+
+def write_page(output: Path, template: str, values: Mapping[str, object], script: str = "") -> None:
+    """`template` extends page.html."""
     style = (_STATIC / "page.css").read_text(encoding="utf-8")
     # Only this very script and style may run, and they may neither fetch nor write markup.
     policy = (
@@ -116,16 +124,13 @@ def _write(
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
     page = render(
-        "report.html",
-        name=name,
+        template,
         written_at=datetime.now(UTC),
         version=__version__,
         policy=policy,
         script=script,
         style=style,
-        reviews=list(map(Review, lookups)),
-        column_types=COLUMN_TYPES,
-        weights=weights,
+        **values,
     )
     with replacing(output) as draft:
         draft.write_text(page, encoding="utf-8")

@@ -18,6 +18,7 @@ import pyarrow.compute as pc
 from bertsort_sql.dialects import DUCKDB
 from bertsort_sql.errors import DataError
 from bertsort_sql.lookup.same_value import EXACT_DOUBLE, EXACT_SINGLE, LONGEST_ID
+from bertsort_sql.ordering.labels.spelling import refusing_surrogates
 from bertsort_sql.sources.embedded_duckdb import connect, select
 
 
@@ -89,10 +90,11 @@ def _from_polars(series: Any) -> Any:
     return series.to_arrow()
 
 
+@refusing_surrogates()
 def _converted(values: Any) -> pa.Array:
     try:
         array = pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError):  # values of several types
+    except (pa.ArrowException, OverflowError, UnicodeDecodeError):  # several types, or bad text
         return _as_texts(list(values))
     if pa.types.is_date(array.type) and any(isinstance(each, datetime) for each in values):
         return as_arrow(pd.to_datetime(list(values)))  # Arrow would drop the times of day

@@ -64,7 +64,8 @@ class DuckDbSource:
         return table
 
     def rows(self, query: str, largest_sample: int) -> SpooledRows:
-        in_order = f"select * exclude (shuffled) from ({query}) order by shuffled, target"
+        in_order = f"""
+            select * exclude (shuffled) from ({query}) order by shuffled, target, row_weight"""
         spooled = SpooledRows(map(Chunk.of, self._scratch.batches(in_order, CHUNK_ROWS)))
         if spooled.n_rows > _MANY_ROWS:
             give_back_memory()

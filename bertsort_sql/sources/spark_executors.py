@@ -39,7 +39,7 @@ class DistributedRows:
 
 @contextmanager
 def distribute(rows: DataFrame, sample_size: int) -> Iterator[Rows]:
-    """`rows` has a `target`, and a signed 64-bit hash called `shuffled`."""
+    """`rows` has a `target`, a `row_weight`, and a signed 64-bit hash called `shuffled`."""
     # Each partition returns totals for every ID, so there are no more of them than cores.
     cores = rows.sparkSession.sparkContext.defaultParallelism
     with (
@@ -65,7 +65,7 @@ def _chunks(rows: DataFrame) -> RDD:
         for batch in batches:
             yield pa.record_batch({"chunk": [pickle.dumps(Chunk.of(batch))]})
 
-    in_order = rows.sortWithinPartitions("shuffled", "target").drop("shuffled")
+    in_order = rows.sortWithinPartitions("shuffled", "target", "row_weight").drop("shuffled")
     packed = in_order.mapInArrow(pack, "chunk binary")
     return packed.rdd.map(lambda row: pickle.loads(row.chunk))
 

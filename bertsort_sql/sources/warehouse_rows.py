@@ -13,25 +13,15 @@ from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.lookup.same_value import Swaps
 from bertsort_sql.sources.duckdb_rows import DuckDbSource
 from bertsort_sql.sources.transfer import Transfer
-from bertsort_sql.support.scratch import Scratch, unique_name
+from bertsort_sql.sources.warehouse_tables import (
+    SCRATCH_TYPES,
+    WarehouseTable,
+    cell_for_reading,
+    pull_query,
+)
+from bertsort_sql.support.scratch import Scratch
 from bertsort_sql.support.sql_text import identifier
 from bertsort_sql.support.sql_types import NUMBER_KINDS, Kind, kind_of
-from bertsort_sql.tables.weights import SCHEMA
-
-_SCRATCH_TYPES: Mapping[Kind, str] = {
-    "integer": "BIGINT",
-    "decimal": "DOUBLE",
-    "float": "DOUBLE",
-    "boolean": "BOOLEAN",
-    "date": "DATE",
-    "timestamp": "TIMESTAMP",
-    "zoned": "TIMESTAMP WITH TIME ZONE",
-}
-
-
-class WarehouseTable(NamedTuple):
-    sql: str
-    types: Mapping[str, str]  # as the warehouse names them
 
 
 class _Column(NamedTuple):
@@ -67,7 +57,7 @@ class WarehouseRows:
         cells = ", ".join(f"{self._cell(name)} as cell_{n}" for n, name in enumerate(self._wanted))
         types = {identifier(name): kind for name, kind in self._pulled_types().items()}
         query = f"select {cells} from {self._rows()} and {self._is_new()}"
-        return _pulled(self._transfer, session, query, types)
+        return pull_query(self._transfer, session, query, types)
 
     def source(self, pulled: duckdb.DuckDBPyRelation, scratch: Scratch) -> DuckDbSource:
         columns = Columns(dict.fromkeys(self._columns, "UNREAD") | self._pulled_types())
@@ -88,16 +78,13 @@ class WarehouseRows:
         }
         kind = self._columns[name].kind
         is_text = kind in NUMBER_KINDS and roles <= {"ids", "nominal", "fold_key"}
-        return "VARCHAR" if is_text else _SCRATCH_TYPES.get(kind, "VARCHAR")
+        return "VARCHAR" if is_text else SCRATCH_TYPES.get(kind, "VARCHAR")
 
     def _cell(self, name: str) -> str:
         column, sql_type = self._columns[name], self._scratch_type(name)
-        if sql_type == "DOUBLE":
-            return self._engine.column_as_double(*column) if column.kind != "float" else column.sql
-        if name in map(str.lower, self._settings.ids):
+        if sql_type != "DOUBLE" and name in map(str.lower, self._settings.ids):
             return self._engine.sure_id_text(column.sql, name, column.kind)
-        is_moment = column.kind == "zoned"
-        return (self._engine.moment_text if is_moment else self._engine.id_text)(*column)
+        return cell_for_reading(self._engine, *column, sql_type)
 
     def _rows(self) -> str:
         condition = self._settings.where or "1 = 1"
@@ -174,31 +161,4 @@ class _LeftBehind:
 
     def _numbers(self, query: str, *names: str) -> list[Any]:
         types = dict.fromkeys(names, "BIGINT")
-        return _pulled(self._transfer, self._session, query, types).fetchall()
-
-
-def pull_weights(
-    transfer: Transfer, session: duckdb.DuckDBPyConnection, table: WarehouseTable
-) -> duckdb.DuckDBPyRelation:
-    """A stored weights table, with the types and the NULLs that it has on DuckDB."""
-    present = {name.lower(): transfer.identifier(name) for name in table.types}
-    types = {name: sql_type for name, sql_type in SCHEMA.items() if name in present}
-    cells: list[str] = []
-    restored = []
-    for name, sql_type in types.items():
-        cell, is_list = present[name], sql_type.endswith("[]")
-        if sql_type == "timestamp":
-            cell = transfer.engine.id_text(cell, "timestamp")
-        cells.append(f"{transfer.list_for_reading(cell) if is_list else cell} as cell_{len(cells)}")
-        restored.append(f"if(len({name}) > 0, {name}, null) as {name}" if is_list else name)
-    query = f"select {', '.join(cells)} from {table.sql}"
-    return _pulled(transfer, session, query, types).project(", ".join(restored))
-
-
-def _pulled(
-    transfer: Transfer, session: duckdb.DuckDBPyConnection, query: str, types: Mapping[str, str]
-) -> duckdb.DuckDBPyRelation:
-    table = unique_name()
-    session.execute(f"create table {table} ({', '.join(map(' '.join, types.items()))})")
-    transfer.pull(query, table)
-    return session.table(table)
+        return pull_query(self._transfer, self._session, query, types).fetchall()

@@ -6,6 +6,8 @@ from bertsort_sql.errors import VersionError
 
 # A fit's record of its rows is a sample past this many.
 MOST_SEEN_ROWS = 50_000
+# What a saved fit's tables may take in memory, unless the user allows more.
+MAX_GB = 2.0
 
 UPGRADE = (
     "Upgrade both the Python package (`pip install --upgrade` with its git URL) and the macros "

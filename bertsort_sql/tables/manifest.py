@@ -34,11 +34,18 @@ class Role(StrEnum):
     LEFT_OUT = auto()  # by the user
 
 
+FEATURE_ROLES = (
+    *(Role.SCALE, Role.FLAGS, Role.TICK_BOXES, Role.ID),
+    *(Role.NUMBER, Role.BOOLEAN, Role.TIME),
+)
+
+
 class FittedColumn(BaseModel):
     name: str
     role: Role
     reason: str
-    sql_type: str
+    sql_type: str  # empty where it is unknown
+    heading: str | None = None  # its name in the user's table, where `init` gave it a plainer one
     # Of times.
     parts: list[CalendarPart] = []
     zone: str | None = None
@@ -49,12 +56,17 @@ class FittedColumn(BaseModel):
 
 class Manifest(BaseModel):
     columns: list[FittedColumn]  # all of the table's, in its order
-    features: list[str] = []
-    n_rows: int
+    features: list[str] = []  # none, if the tables are not those of one table's features
+    n_rows: int | None = None
     has_names: bool = True  # else the columns go by their position
     # The columns that the folds go by.
     time: str | None = None
     fold_key: str | None = None
+    # What stands before a role's usual endings, where those would give a column's own name.
+    suffixes: dict[Role, str] = {}
+    frequencies: list[str] = []  # the tables of counts that give frequencies, and no flags
+    plans: list[str] = []  # in dbt, the models that `init` wrote these tables for
+    unsaved: list[str] = []  # in dbt, the macros' arguments that change features, and where
     arguments: dict[str, Any] = {}  # of TableEncoder, for a refit
 
     def having(self, role: Role) -> list[str]:

@@ -9,8 +9,10 @@ import io
 import json
 import lzma
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 import pyarrow as pa
@@ -21,11 +23,9 @@ from pydantic import BaseModel, ValidationError
 from bertsort_sql import __version__
 from bertsort_sql.errors import BertsortError, DataError
 from bertsort_sql.support.files import replacing
-from bertsort_sql.tables.formats import ENCODER, LOOKUP, SAVED_FIT
+from bertsort_sql.tables.formats import ENCODER, LOOKUP, MAX_GB, SAVED_FIT
+from bertsort_sql.tables.kinds import TableKind, kind_of_table
 from bertsort_sql.tables.manifest import Manifest
-
-TableName = Literal["orderings", "counts", "weights"]
-MAX_GB = 2.0
 
 _FORMAT, _MANIFEST = "bertsort_sql saved fit", "manifest.json"
 _MOST_MANIFEST_BYTES = 50_000_000
@@ -50,12 +50,17 @@ class _Contents(BaseModel):
     format: str = _FORMAT
     format_version: int
     written_by: str
-    tables: dict[TableName, _Entry]
+    tables: dict[str, _Entry]
 
 
 class SavedFit(NamedTuple):
     manifest: Manifest
-    tables: dict[TableName, pa.Table]  # those that its columns need, each in its stored format
+    # Each in its stored format. dbt's have their names in the project, and others their kinds'.
+    tables: dict[str, pa.Table]
+
+    def of_kind(self, *kinds: TableKind) -> dict[str, pa.Table]:
+        tables = self.tables.items()
+        return {name: it for name, it in tables if kind_of_table(it.column_names) in kinds}
 
     def save(self, path: Path) -> None:
         with replacing(path) as draft:
@@ -98,6 +103,19 @@ def damaged(subject: str, cause: str) -> DataError:
     )
 
 
+@contextmanager
+def refusing_damage(
+    subject: str, but_for: tuple[type[Exception], ...] = (BertsortError,)
+) -> Iterator[None]:
+    """Around the first use of a file's tables. They may hold anything, and so raise anything."""
+    try:
+        yield
+    except but_for:
+        raise
+    except Exception as error:
+        raise damaged(subject, f"its tables cannot be read ({error!r})") from error
+
+
 class _Reader:
     def __init__(self, archive: ZipFile, subject: str, max_gb: float) -> None:
         self._archive, self._subject, self._max_gb = archive, subject, max_gb
@@ -123,20 +141,24 @@ class _Reader:
         SAVED_FIT.check(keys.get("format_version"), self._subject)
         return keys
 
-    def _table(self, name: TableName, entry: _Entry) -> pa.Table:
+    def _table(self, name: str, entry: _Entry) -> pa.Table:
         member = f"{name}.parquet"
         self._make_room(size := self._archive.getinfo(member).file_size)
         if size != entry.n_bytes or _Entry.of(content := self._content(member)) != entry:
             raise damaged(self._subject, f"{member} is not the one that was saved")
-        file = pq.ParquetFile(pa.BufferReader(content))
+        file = pq.ParquetFile(pa.BufferReader(content), pre_buffer=False)
         for group in map(file.metadata.row_group, range(file.num_row_groups)):
             for column in map(group.column, range(group.num_columns)):
                 # In another encoding, a few bytes could stand for any number of long texts.
                 if not set(column.encodings) <= {"PLAIN", "RLE"}:
                     raise damaged(self._subject, f"{member} was written by another program")
                 self._make_room(max(column.total_uncompressed_size, 8 * column.num_values))
-        table, newest = file.read(), LOOKUP if name == "orderings" else ENCODER
+        table = file.read(use_threads=False)  # one that outlives an error can abort Python's exit
+        kind = kind_of_table(table.column_names)
+        newest = LOOKUP if kind is TableKind.ORDERINGS else ENCODER
         newest.check(pc.max(table["format_version"]).as_py(), f"{member} in {self._subject}")
+        if kind is None:
+            raise damaged(self._subject, f"{member} is no fitted table")
         return table
 
     def _content(self, member: str) -> bytes:
@@ -148,7 +170,7 @@ class _Reader:
         if self._n_bytes > self._max_gb * 1e9:
             raise DataError(
                 f"{self._subject} is too large: its tables would take more than {self._max_gb:g} "
-                "GB. If you trust the file, raise `max_gb`."
+                "GB. If you trust the file, raise `max_gb` (--max-gb)."
             )
 
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bertsort_sql.errors import DataError
 from bertsort_sql.support.files import replacing
@@ -15,6 +15,9 @@ from bertsort_sql.tables import seed_v1, seed_v2
 from bertsort_sql.tables.formats import SEED
 from bertsort_sql.tables.lookup import LookupRow, read_rows
 from bertsort_sql.tables.seed_properties import loading_config, migrated, properties_yaml
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 def is_of_format_1(path: Path) -> bool:
@@ -32,6 +35,23 @@ def as_lines(rows: list[LookupRow], apostrophes: bool = False) -> list[str]:
     cells = (seed_v2.cells_of(row, apostrophes) for row in rows)
     csv.writer(text, lineterminator="\n").writerows([seed_v2.COLUMNS, *cells])
     return [f"{line}\n" for line in text.getvalue().split("\n")[:-1]]
+
+
+def as_loaded(rows: list[LookupRow], apostrophes: bool) -> "pa.Table":
+    """The table that dbt makes of the CSV file."""
+    import pyarrow as pa  # slow to import
+
+    lines = [seed_v2.cells_of(row, apostrophes) for row in rows]
+    columns = {}
+    for place, name in enumerate(seed_v2.COLUMNS):
+        texts = pa.array([line[place] or None for line in lines], pa.string())
+        columns[name] = texts.cast(pa.float64()) if name in seed_v2.NUMBER_COLUMNS else texts
+    return pa.table(columns)
+
+
+def files_of(rows: list[LookupRow], seed: Path, apostrophes: bool) -> dict[Path, str]:
+    """The record and the CSV file, each with its content."""
+    return {_record_of(seed): _as_record(rows), seed: "".join(as_lines(rows, apostrophes))}
 
 
 def stored_lines(path: Path, rows: list[LookupRow], apostrophes: bool) -> list[str]:
@@ -55,9 +75,9 @@ def write_seed(
     which `seed_v2.completed` reads as it would an edit.
     """
     properties, is_migration = path.with_suffix(".yml"), is_of_format_1(path)
-    files = {_record_of(path): _as_record(rows)}
-    if has_new_lines or is_migration:
-        files[path] = "".join(as_lines(rows, apostrophes))
+    files = files_of(rows, path, apostrophes)
+    if not (has_new_lines or is_migration):
+        del files[path]
     if not path.exists() and not properties.exists():
         files[properties] = properties_yaml(path.stem)
     if is_migration:

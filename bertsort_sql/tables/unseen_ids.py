@@ -10,14 +10,18 @@ LEAST_KNOWN_FRACTION = 2 / 3
 KNOWN_MARGIN = 2
 
 
+def has_too_few_known(rows: float, unseen_rows: float, expected_fraction: float) -> bool:
+    expected_known = rows * (1 - expected_fraction)
+    least_known = LEAST_KNOWN_FRACTION * expected_known - KNOWN_MARGIN * expected_known**0.5
+    return rows - unseen_rows < least_known
+
+
 def unseen_ids_warning(
     column: str, *, rows: int, unseen_rows: int, fitted_rows: int, ids_seen_once: int
 ) -> str | None:
     """What to say of one column of a batch. None on an ordinary night."""
     expected_fraction = ids_seen_once / fitted_rows if fitted_rows else 1
-    expected_known = rows * (1 - expected_fraction)
-    least_known = LEAST_KNOWN_FRACTION * expected_known - KNOWN_MARGIN * expected_known**0.5
-    if rows - unseen_rows >= least_known:
+    if not has_too_few_known(rows, unseen_rows, expected_fraction):
         return None
     return (
         f"{unseen_rows} of {rows} rows have an ID in '{column}' that the fit never saw, where "

@@ -1,6 +1,5 @@
 """The stored format of the weights table. docs/reference/formats.md describes it."""
 
-from collections.abc import Iterable
 from typing import Literal
 
 import duckdb
@@ -81,12 +80,6 @@ class FitSummary(BaseModel):
     folds_by: Literal["hash", "time", "past"] = "hash"  # "past" is time, with no look ahead
     has_blocks: bool = False  # whether it offers counts and spreads
     crosses: list[CrossSummary] = []
-
-
-def has_its_columns(columns: Iterable[str]) -> bool:
-    """Whether a table with these columns is a weights table, of any version."""
-    telling = {"id_column", "id", "weight", "kind", "details", "format_version"}
-    return telling <= {column.lower() for column in columns}
 
 
 def block_name(kind: str, *columns: str) -> str:

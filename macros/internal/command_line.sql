@@ -1,31 +1,34 @@
-{#- The SQL half of `bertsort-sql fit` and `train`, which run these as operations. -#}
+{#- The SQL half of the commands of `bertsort-sql`, which run these as operations. -#}
 
 {% macro _reply(answer) %}
     {% do log('bertsort_sql reply ' ~ tojson(answer), info=true) %}
 {% endmacro %}
 
 
-{#- `name` is a model's, or a source's and its table's. -#}
+{#- `name` is what DbtSession.reference_to gives. -#}
 {% macro _relation_named(name) %}
-    {{ return(source(name[0], name[1]) if name | length == 2 else ref(name[0])) }}
+    {{ return(source(*name.names) if name.macro == 'source' else ref(*name.names, v=name.version)) }}
 {% endmacro %}
 
 
-{% macro _describe_for_seed(name) %}
-    {% set relation = bertsort_sql._relation_named(name) %}
-    {% set described = bertsort_sql._describe(relation) %}
-    {% set beside = [] %}
-    {% for role in ['staged', 'draft', 'former'] %}
-        {% do beside.append(relation.incorporate(path={'identifier': relation.identifier[:45] ~ '__bertsort_' ~ role}).render()) %}
+{% macro _describe_tables(names) %}
+    {% set tables = [] %}
+    {% for name in names %}
+        {% set relation = bertsort_sql._relation_named(name) %}
+        {% set described = bertsort_sql._describe(relation) %}
+        {% set beside = [] %}
+        {% for role in ['staged', 'draft', 'former'] %}
+            {% do beside.append(relation.incorporate(path={'identifier': relation.identifier[:45] ~ '__bertsort_' ~ role}).render()) %}
+        {% endfor %}
+        {% do tables.append({
+            'types': described.types if described else none,
+            'is_table': described.is_table if described else false,
+            'sql': relation.render(),
+            'beside': beside,
+            'is_in_spark_session': target.type == 'spark' and adapter.config.credentials.method == 'session',
+        }) %}
     {% endfor %}
-    {#- By `version`, a Python package of another release tells the user to upgrade. -#}
-    {% do bertsort_sql._reply({
-        'version': bertsort_sql._version(),
-        'types': described.types if described else none,
-        'sql': relation.render(),
-        'beside': beside,
-        'is_spark_session': target.type == 'spark' and adapter.config.credentials.method == 'session',
-    }) %}
+    {% do bertsort_sql._reply(tables) %}
 {% endmacro %}
 
 

@@ -11,12 +11,14 @@
     {% do bertsort_sql._add_hook('_warn_about_built_values') %}
     {% if not outputs or 'unknown_code' in options.special_codes or not bertsort_sql._can_read_ranks(lookup) %}{{ return('') }}{% endif %}
     {% set known, non_answers = bertsort_sql._known_values(lookup, outputs | list) %}
+    {% set fixes = {} %}
+    {% for column in outputs %}{% do fixes.update({column: bertsort_sql._how_to_rank(lookup, relation, [column])}) %}{% endfor %}
     {% set is_shown = outputs.values() | select | list | length > 0 %}
     {% if bertsort_sql._describe(relation) is none or (is_shown and bertsort_sql._keeps_rows()) %}
         {#- A row that stays has no code even when its value has since got a rank. -#}
         {% set checks, expected = [], non_answers if bertsort_sql._keeps_rows() else known %}
         {% for column, output in outputs.items() %}
-            {% do checks.append([column, output, unranked_as, expected.get(column | lower, [])]) %}
+            {% do checks.append([column, output, unranked_as, expected.get(column | lower, []), fixes[column]]) %}
         {% endfor %}
         {{ return(bertsort_sql._note_for_hook('unranked', checks)) }}
     {% endif %}
@@ -28,6 +30,7 @@
             bertsort_sql._cell(relation, column),
             bertsort_sql._identifier(column ~ plain.suffix) ~ ' is null',
             non_answers.get(column | lower, []),
+            fixes[column],
         ) %}
     {% endfor %}
     {{ return('') }}
@@ -79,24 +82,25 @@
     {% set checks = [] %}
     {% for note in (bertsort_sql._notes_for_hook('unranked') if execute else []) %}{% do checks.extend(note) %}{% endfor %}
     {% set present = adapter.get_columns_in_relation(this) | map(attribute='name') | map('lower') | list if checks else [] %}
-    {% for column, output, unranked_as, expected in checks if column | lower in present and output and output | lower in present %}
+    {% for column, output, unranked_as, expected, fix in checks if column | lower in present and output and output | lower in present %}
         {% do bertsort_sql._name_values(
             this.render(),
             bertsort_sql._cell(this, column),
             bertsort_sql._column(this, output) ~ (' is null' if unranked_as is none else ' = ' ~ unranked_as),
             expected,
+            fix,
         ) %}
     {% endfor %}
-    {% for column, output, _, _ in checks if column | lower in present and not output %}
+    {% for column, output, _, _, fix in checks if column | lower in present and not output %}
         {% set n_rows, n_coded = run_query('select count(*), count(' ~ bertsort_sql._column(this, column) ~ ') from ' ~ this.render()).rows[0] %}
         {% if n_rows and not n_coded %}
-            {% do bertsort_sql._warn("no row got a code in '" ~ column ~ "'. Unless all were NULL or non-answers, fit the lookup table on rows that hold its values.") %}
+            {% do bertsort_sql._warn("no row got a code in '" ~ column ~ "'. Unless all were NULL or non-answers, its values lack a rank. " ~ fix) %}
         {% endif %}
     {% endfor %}
 {% endmacro %}
 
 
-{% macro _name_values(rows, cell, has_no_code, expected) %}
+{% macro _name_values(rows, cell, has_no_code, expected, fix) %}
     {% set no_news, values = [], [] %}
     {% for value in expected %}{% do no_news.append(bertsort_sql._loosely(value)) %}{% endfor %}
     {% set uncoded %}
@@ -109,8 +113,7 @@
     {% endfor %}
     {% if values %}
         {% do bertsort_sql._warn("'" ~ cell.name ~ "' has values that got no code, for want of a rank: " ~ values[:8] | join(', ') ~ (', ...' if values[8:] else '')
-            ~ '. Fit the lookup table on rows that hold them'
-            ~ (', then run this model with --full-refresh.' if config.get('materialized') == 'incremental' else '.')) %}
+            ~ '. ' ~ fix ~ (' Then run this model with --full-refresh.' if config.get('materialized') == 'incremental' else '')) %}
     {% endif %}
 {% endmacro %}
 

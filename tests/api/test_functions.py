@@ -12,6 +12,7 @@ import pytest
 import bertsort_sql
 from bertsort_sql import BertsortWarning, categorical, rank, sort
 from bertsort_sql.dictionary.settings import DictionarySettings
+from bertsort_sql.errors import DataError
 from bertsort_sql.lookup import FitRequest
 
 SIZES = ["XL", None, "S", "m", "M", "?"]
@@ -75,3 +76,18 @@ def test_an_unsure_sort_warns_once_at_the_callers_line(caplog):
 def test_a_mistake_is_a_value_error_that_names_the_fix(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["Jan", "Feb\ud800"],
+        [1, "Feb\ud800"],
+        np.array(["Jan", "Feb\ud800"]),
+        pd.Series(["Jan", "Feb\ud800"], dtype=object),
+        pd.Series(pd.Categorical.from_codes([0, 1], pd.Index(["Jan", "Feb\ud800"], dtype=object))),
+    ],
+)
+def test_a_lone_surrogate_is_a_clear_error(values):
+    with pytest.raises(DataError, match=r"'Feb\\ud800' is not valid text"):
+        sort(values)

@@ -17,7 +17,7 @@ import pytest
 from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
-from bertsort_sql import BertSortEncoder, DictionaryEncoder, rank
+from bertsort_sql import BertSortEncoder, BertsortError, DictionaryEncoder, TableEncoder, rank
 from bertsort_sql.api import progress_bar
 from bertsort_sql.dialects import DUCKDB
 from bertsort_sql.sources.arrow_values import Distinct, is_rounded
@@ -142,3 +142,14 @@ def test_the_table_is_in_dbts_types(fitted):
         own = duckdb.from_arrow(encoder.table_)
         required = len(stored.columns)  # the format's optional columns follow
         assert (own.columns[:required], own.types[:required]) == (stored.columns, stored.types)
+
+
+def test_a_dict_is_a_row_or_columns():
+    rows = pd.DataFrame({"size": ["S", "M", "XL"], "till_id": [2**53 + 1, 2, 2]})
+    encoder = TableEncoder({"size": "scale", "till_id": "flags"}).fit(rows)
+    expected, records = encoder.transform(rows), rows.to_dict("records")
+    assert encoder.transform(records[0] | {"tags": ["new"]}).equals(expected[:1])
+    assert encoder.transform(rows.to_dict("list")).equals(expected)
+    assert encoder.transform([*records, dict.fromkeys(rows)])[:3].equals(expected)
+    with pytest.raises(BertsortError, match="Some rows of X lack 'till_id'"):
+        encoder.transform([*records, {"size": "M"}])

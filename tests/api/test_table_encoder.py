@@ -181,6 +181,14 @@ def test_a_feature_never_takes_the_name_of_a_column():
         ({"roles": {"price": "number"}, "target": "price"}, ["price", "size"], "is the target"),
         ({"weights": {"ids": ["price"]}}, ["price"], "'ids' is not a setting of weights"),
         ({"label_delay": "3 days"}, ["price"], "label_delay needs `time`"),
+        ({"roles": {"size": "number"}}, ["size"], "'size' is encoded as numbers"),
+        ({"roles": {"size": "time"}}, ["size"], "'size' is encoded as times"),
+        ({"roles": {"customer_id": "boolean"}}, ["customer_id"], "the role 'boolean', but holds"),
+        (
+            {"roles": {"size": "flags"}, "orderings": {"overrides": {"size": ["M", "S"]}}},
+            ["size"],
+            "the order that `orderings` gives it would be ignored",
+        ),
         ({}, ["order_id", "note"], "No column of X gives a feature"),
     ],
 )
@@ -235,6 +243,34 @@ def test_rows_that_share_an_outcome_do_not_see_each_other():
         assert leak_of(TableEncoder(**arguments), named, y) < 0.15
 
 
+@pytest.mark.parametrize("no_basket", [np.nan, 0])
+def test_rows_with_no_group_do_not_see_each_other(no_basket):
+    basket = np.arange(1500) // 3
+    lines = pd.DataFrame({"basket_id": np.where(basket % 5, basket, no_basket)})
+    lines = lines.assign(customer_id=basket % 250, price=ROWS.price)
+    fitted = TableEncoder()
+    assert leak_of(fitted, lines, np.random.default_rng(1).normal(size=500)[basket]) < 0.15
+    assert fitted.plan_.reason[0].endswith("of 'y' alone; the folds go by it")
+
+
+def test_beside_a_clock_the_folds_are_not_said_to_go_by_a_group():
+    fitted = TableEncoder(fold_key="till", weights={"look_ahead": True})
+    fitted.fit(PLAIN.assign(day=ROWS.ordered_at, till=ROWS.order_id // 3), MARGIN)
+    assert [reason.partition("; ")[2] for reason in fitted.plan_.reason[-2:]] == [
+        "the folds are spans of it",
+        "a training row learns from no row that has its value",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("index", "words"),
+    [(ROWS.ordered_at, "index holds times"), (ROWS.order_id.rename("cart") // 3, "index, 'cart'")],
+)
+def test_an_index_that_the_folds_may_need_draws_a_warning(index, words):
+    with pytest.warns(BertsortWarning, match=words):
+        TableEncoder().fit(PLAIN.set_index(index), MARGIN.to_numpy())
+
+
 def test_lines_with_a_key_and_no_basket_draw_a_warning():
     basket = np.arange(1500) // 3
     lines = pd.DataFrame({"id": range(1500), "customer_id": basket % 125, "price": ROWS.price})
@@ -258,11 +294,37 @@ def test_a_training_row_sees_only_targets_that_were_known(arguments, days):
     fitted = TableEncoder(weights={"shrinkage": 1, "least_gain": 0}, **arguments)
     counts = fitted.fit_transform(rows, MARGIN)["customer_id_count"]
     first_sight = ROWS.ordered_at[counts > 0].min()
-    assert first_sight - ROWS.ordered_at[0] > timedelta(days + 30)
+    assert first_sight - ROWS.ordered_at[0] > timedelta(days + 10)
     assert (settings_of(fitted)["time"], bool(settings_of(fitted)["label_delay"])) == (
         "day",
         days > 0,
     )
+
+
+@pytest.mark.parametrize("place", [700, 1200])
+def test_under_the_plans_own_choices_no_unknown_target_moves_a_rows_features(place):
+    rows = PLAIN.assign(item=ROWS["item"], day=ROWS.ordered_at.dt.floor("D"))
+    known_at = rows.day + timedelta(30)
+    is_unknown = (known_at > rows.day[place]) & (known_at <= rows.day.max())
+    changed = MARGIN.mask(is_unknown, MARGIN + rows.customer_id % 3)
+    tuned = {"shrinkage": 2, "least_gain": 0, "crosses": []}
+    fitted = TableEncoder(label_delay="30 days", weights=tuned)
+    before, after = (fitted.fit_transform(rows, y) for y in (MARGIN, changed))
+    assert_frame_equal(before[: place + 1], after[: place + 1], atol=1e-3)
+    assert before.customer_id_weight[place]
+    assert not np.allclose(
+        fitted.transform(rows[:99]), fitted.fit(rows, MARGIN).transform(rows[:99])
+    )
+
+
+@pytest.mark.parametrize("name", ["day", "rated_at"])
+def test_rows_that_share_a_time_and_an_outcome_do_not_see_each_other(name):
+    day = np.arange(1500) // 15
+    times = pd.Timestamp("2024-01-01") + pd.to_timedelta(day, "D")
+    rows = pd.DataFrame({"customer_id": day * 3 + np.arange(1500) % 3, "price": ROWS.price})
+    rows["customer_id"] %= 151
+    rows[name] = times if name == "day" else 1_700_000_000 + day * 86_400
+    assert leak_of(TableEncoder(), rows, RANDOM.normal(size=100)[day]) < 0.3
 
 
 def test_a_date_that_follows_from_the_target_is_no_clock():
@@ -275,10 +337,30 @@ def test_time_can_be_ruled_out():
     assert (settings_of(fitted)["time"], settings_of(fitted)["fold_key"]) == (None, "order_id")
 
 
-def test_the_rows_for_tests_teach_nothing():
+def test_a_birthday_is_no_clock_and_an_id_that_does_not_help_draws_no_warning():
+    born = pd.Timestamp("1970-01-01") + pd.to_timedelta(ROWS.customer_id * 99, "D")
+    rows = PLAIN.assign(born=born, till_id=RANDOM.integers(30, size=len(ROWS)))
+    with warnings.catch_warnings(action="error"):
+        fitted = TableEncoder(label_delay=0).fit(rows, MARGIN)
+    assert settings_of(fitted)["time"] is None
+    assert ["do not help" in each for each in fitted.plan_.reason] == [False] * 4 + [True]
+    with pytest.raises(BertsortError, match="label_delay needs `time`"):
+        TableEncoder(label_delay=3).fit(rows, MARGIN)
+
+
+def test_a_delay_cannot_be_added_to_dates_that_are_numbers():
+    rows = PLAIN.assign(day=ROWS.ordered_at.dt.strftime("%Y%m%d").astype(int))
+    with pytest.raises(BertsortError, match="Cast it to a date"):
+        TableEncoder(label_delay=30).fit(rows, MARGIN)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"), [("data set", ["train", "test"]), ("is_train", [True, False])]
+)
+def test_the_rows_for_tests_teach_nothing(name, values):
     is_test = ROWS.order_id % 4 == 0
     rows = PLAIN.assign(till_id=is_test * 5 + ROWS.order_id % 2)
-    rows["data set"] = np.where(is_test, "test", "train")
+    rows[name] = np.where(is_test, *reversed(values))
     with pytest.warns(BertsortWarning, match="'till_id' has values that the fit lacks"):
         first, second = (
             TableEncoder().fit_transform(rows, y) for y in (MARGIN, MARGIN.mask(is_test, -MARGIN))
@@ -335,3 +417,25 @@ def test_columns_of_awkward_names_and_types():
     assert features['the "buyer" id_weight'].any()
     numbered = PLAIN.rename(columns={"order_id": ""})  # as polars reads a frame that pandas wrote
     assert TableEncoder().fit(numbered, MARGIN).plan_.role[0] == "key"
+
+
+def test_many_values_whose_order_is_a_guess_are_an_id():
+    agents = RANDOM.integers(60, size=2000)
+    rows = pd.DataFrame({"handled_by": [f"ag{each}" for each in agents]})
+    fitted = TableEncoder(orderings={"model": "small"}).fit(
+        rows, agents % 7 + RANDOM.normal(size=2000)
+    )
+    assert fitted.plan_.role.tolist() == ["id"]
+
+
+def test_an_empty_text_in_the_clock_is_a_missing_time():
+    rows, margin = orders(600)
+    days = rows.ordered_at.dt.strftime("%Y-%m-%d")
+    blank, null = (
+        TableEncoder().fit_transform(
+            rows[["item"]].assign(sold=days.where(rows.index % 99 > 0, gap)), margin
+        )
+        for gap in ("", None)
+    )
+    assert blank.item_weight.any()
+    pd.testing.assert_frame_equal(blank, null)

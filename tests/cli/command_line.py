@@ -19,6 +19,13 @@ def run(*arguments):
     return result.stdout
 
 
+def finding(*arguments):
+    """What `diff` or `check` prints when it finds something."""
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 1, result.output
+    return result.stdout
+
+
 def refusal(*arguments):
     """The message with which a command gives up."""
     error = CliRunner().invoke(app, list(map(str, arguments))).exception

@@ -1,5 +1,6 @@
 """Awkward rows that must work, and unusable ones that must be refused in plain words."""
 
+import warnings
 from decimal import Decimal
 
 import duckdb
@@ -8,8 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bertsort_sql import DictionaryEncoder, TableEncoder
 from bertsort_sql.dialects import DUCKDB
-from bertsort_sql.errors import DataError, SettingsError
+from bertsort_sql.errors import BertsortWarning, DataError, SettingsError
 from bertsort_sql.support.sql_text import identifier
 from tests.dictionary.fitting import ID_TEXTS, NETWORK, Warehouse, correlation, sales
 
@@ -74,6 +76,16 @@ def test_rows_with_no_target_are_skipped_and_counted(missing, capsys):
     assert "skipping 200 rows" in capsys.readouterr().err
     assert warehouse.metric("rows_skipped") == {None: 200}
     assert warehouse.weights() == Warehouse().fit("day > 0").weights()
+
+
+def test_rows_with_no_target_draw_a_warning_unless_a_plan_expects_them():
+    rows = sales(600)
+    ids, y = rows[["customer"]], rows["margin"].where(rows["day"] < 9)
+    with pytest.warns(BertsortWarning, match="skipping 60 rows"):
+        DictionaryEncoder().fit(ids, y)
+    with warnings.catch_warnings(action="error"):
+        found = TableEncoder(roles={"customer": "id"}).fit_transform(ids, y)
+    assert found["customer_weight"][y.isna()].all()
 
 
 def test_missing_and_constant_features_are_handled():

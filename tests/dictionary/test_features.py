@@ -1,6 +1,7 @@
 """Counts, spreads and crosses: what they learn, when they stay neutral, and that none leaks."""
 
 import re
+import warnings
 
 import duckdb
 import numpy as np
@@ -144,7 +145,7 @@ def test_the_bar_is_higher_where_side_features_give_the_id_away():
 def test_with_no_network_an_id_that_side_features_explain_can_be_dropped_and_stays_so(target):
     rows = orders().assign(aisle=lambda each: each["item"] % 3, load=np.sin(np.arange(3000)))
     buyer = rows["buyer"].str[1:].astype(int)
-    quantity = rows["aisle"] + buyer % 2 + np.random.default_rng(0).normal(size=len(rows))
+    quantity = (1 + rows["aisle"]) / 2 + buyer % 2 + np.random.default_rng(0).normal(size=len(rows))
     rows[target] = {"quantity": quantity, "is_large": quantity > 2}.get(
         target, np.select([quantity < 1, quantity < 2], ["small", "mid"], "large")
     )
@@ -153,12 +154,46 @@ def test_with_no_network_an_id_that_side_features_explain_can_be_dropped_and_sta
     assert kept.filter(like="item_weight").any().all()
 
     fitted = encoder(target, **settings, drop_redundant=True)
-    with pytest.warns(UserWarning, match="'item' does not help"):
+    with warnings.catch_warnings(action="error"):
         found = fitted.fit(rows[:2900]).transform(rows)
     assert_frame_equal(found.filter(like="buyer_weight"), kept.filter(like="buyer_weight"))
     later = fitted.partial_fit(rows[2900:2901]).partial_fit(rows[2901:]).transform(rows)
     for each in (found, later):
         assert not each.filter(like="item_weight").to_numpy().any()
+
+
+def test_a_strong_id_stays_though_a_linear_model_could_stand_in_for_it():
+    rows = orders()
+    embedding = np.random.default_rng(0).normal(size=(30, 40))[rows["item"]]
+    sides = pd.DataFrame(embedding).add_prefix("side_")
+    settings = {"numeric": list(sides), "network": False, "drop_redundant": True}
+    fitted = DictionaryEncoder(["item"], **settings)
+    found = fitted.fit_transform(rows.join(sides), rows["item"] / 5 + rows["taste"])
+    assert verdicts(fitted)["weight of item"]
+    assert correlation(found["item_weight"], rows["item"]) > 0.9
+
+
+@pytest.mark.parametrize("ids", [["product", "category"], ["category", "product"]])
+def test_a_category_keeps_its_effect_beside_its_products_so_a_new_product_gets_it(ids):
+    rng = np.random.default_rng(0)
+    product, effects = rng.integers(400, size=4000), rng.normal(size=30)
+    rows = pd.DataFrame({"product": product, "category": product % 30})
+    rows["kilos"] = rng.lognormal(size=400)[product]
+    y = effects[product % 30] + rng.normal(0, 0.5, 400)[product] + rng.normal(0, 0.5, 4000)
+    fitted = DictionaryEncoder(ids, ["kilos"], network=False, drop_redundant=True).fit(rows, y)
+    new = fitted.transform(pd.DataFrame({"product": -1, "category": range(30), "kilos": 1.0}))
+    assert np.std(new["category_weight"] - effects) < 0.25
+    assert verdicts(fitted)["weight of product"]
+
+
+@pytest.mark.parametrize(("varies", "factor"), [(False, 1), (False, 0.3), (True, 3)])
+def test_only_the_ratios_of_row_weights_decide_which_features_are_in_use(varies, factor):
+    rows = orders(1000)
+    weights = 1.0 + varies * rows["line"] % 3
+    plain = encoder().fit(rows, sample_weight=weights if varies else None)
+    weighted = encoder().fit(rows, sample_weight=factor * weights)
+    assert verdicts(weighted, "gain") == pytest.approx(verdicts(plain, "gain"), abs=1e-9)
+    assert_frame_equal(weighted.transform(rows), plain.transform(rows))
 
 
 @pytest.mark.parametrize("folds", FOLDS)

@@ -27,7 +27,7 @@ def with_other_targets(rows, target, which, rng):
 @pytest.mark.parametrize("seed", range(6))
 def test_no_feature_uses_a_target_that_was_unknown_at_its_rows_time(pinned, seed):
     rng, target = np.random.default_rng(seed), TARGETS[seed % 3]
-    rows = orders(1000, n_buyers=20, n_items=10, seed=seed)
+    rows = orders(1000, n_buyers=8, n_items=6, seed=seed)
     delay, moment = int(rng.integers(1, 25)) * HOUR, rows["at"][rng.integers(600, 900)]
     settings = pinned | {"time": "at", "label_delay": delay, "folds": int(rng.integers(3, 9))}
     settings |= {"half_life": 2, "fold_key": "basket"} if seed % 2 else {}
@@ -130,6 +130,11 @@ def test_a_target_that_is_missing_when_due_is_learned_when_it_comes_unless_later
     assert n_learned(fitted.fit(rows.assign(quantity=rows["quantity"].where(is_in)))) == 699
     with pytest.warns(BertsortWarning, match="1 late rows"):
         assert n_learned(fitted.partial_fit(rows)) == 899
+
+
+@pytest.mark.parametrize("delay", [0, "0 days", timedelta(0)])
+def test_a_delay_of_nothing_is_no_delay(delay):
+    assert n_learned(encoder(time="at", label_delay=delay, crosses=None).fit(orders(300))) == 300
 
 
 def test_a_group_waits_for_its_last_row():

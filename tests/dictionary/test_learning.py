@@ -137,6 +137,13 @@ def test_row_order_and_threads_change_nothing_but_the_seed_does(target):
     assert Warehouse(rows, **settings, seed=1).fit().weights() != first.weights()
 
 
+def test_rows_that_differ_in_their_weight_alone_have_one_order():
+    rows = sales().assign(exposure=lambda each: 1 + each["sale_id"] % 7)
+    settings = {"target": "returned", "fold_key": "day", "row_weight": "exposure"}
+    first, second = (Warehouse(each, **settings).fit() for each in (rows, rows[::-1].copy()))
+    assert first.learned() == second.learned()
+
+
 def test_threads_change_nothing_on_a_table_that_they_share_out():
     first = Warehouse(sales(140_000), **NETWORK, folds=2)
     second = Warehouse(sales(140_000), **NETWORK, folds=2)

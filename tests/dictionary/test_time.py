@@ -38,14 +38,18 @@ def test_a_time_is_the_same_number_under_every_type(spelling):
     st.lists(st.lists(st.integers(0, 60), min_size=1, max_size=30), min_size=1, max_size=8),
     st.integers(2, 6),
     st.booleans(),
+    st.integers(0, 60),
 )
-def test_later_runs_never_show_a_row_its_own_fold_or_its_future(runs, n_folds, look_ahead):
+def test_later_runs_never_show_a_row_its_own_fold_or_its_future(runs, n_folds, look_ahead, met_by):
     timeline = spans.Timeline(is_calendar=False, latest=spans.EARLIEST, fold_latest=[])
     learned = np.empty(0)
     for night, batch in enumerate(runs):
         times, counts = np.unique(np.array(batch) + 20.0 * night, return_counts=True)
         before = spans.folds_of(timeline.spans, learned) if night else []
-        timeline.spans = spans.extended(timeline.spans, timeline.latest, times, counts, n_folds)
+        met_by = spans.LATEST if night or look_ahead else met_by
+        timeline.spans = spans.extended(
+            timeline.spans, timeline.latest, times, counts, n_folds, met_by
+        )
         held = [[fold] for fold in range(n_folds)]
         if look_ahead:
             spans.join_emptiest_folds(timeline.spans, n_folds)
@@ -102,9 +106,52 @@ def test_by_default_no_later_target_moves_a_weight_even_outside_where():
     before = added(encoder(**settings).fit_transform(rows), rows)
     rows.loc[600:, "quantity"] = rows["quantity"][600:].to_numpy()[::-1]
     after = added(encoder(**settings).fit_transform(rows), rows)
-    assert_frame_equal(before[:800], after[:800], atol=1e-9)
-    assert not before[:200].to_numpy().any()
+    assert_frame_equal(before[:750], after[:750], atol=1e-9)
+    assert not before[:100].to_numpy().any()
     assert (before["buyer_weight"] != after["buyer_weight"])[800:].mean() > 0.9
+
+
+def readings():
+    """Twenty sensors are read every hour, by crews that come and go."""
+    hour, sensor = np.divmod(np.arange(2000), 20)
+    level = np.random.default_rng(0).normal(size=2000)
+    rows = {"hour": hour, "sensor": sensor, "crew": hour // 2, "level": sensor + level}
+    return pd.DataFrame(rows | {"week": hour // 7})
+
+
+def span_starts(fitted):
+    return np.ceil(fitted.table_.to_pandas().query("kind == 'span'")["value"][1:]).tolist()
+
+
+@pytest.mark.parametrize(
+    ("settings", "starts"),
+    [
+        ({"ids": ["sensor"]}, [1, 9, 39, 70]),
+        ({"ids": ["crew", "sensor"]}, [1, 9, 39, 70]),
+        ({"ids": ["sensor"], "fold_key": "week"}, [7, 30, 54, 77]),
+        ({"ids": ["sensor"], "label_delay": 20}, [21, 29, 53, 76]),
+        ({"ids": ["sensor"], "folds": 2}, [13]),
+        ({"ids": ["sensor"], "look_ahead": True}, [20, 40, 60, 80]),
+        ({"ids": ["crew"]}, [20, 40, 60, 80]),
+    ],
+)
+def test_the_first_span_ends_once_most_ids_have_been_met(settings, starts):
+    fitted = DictionaryEncoder(target="level", time="hour", shrinkage=1, **settings)
+    fitted.fit(readings())
+    assert span_starts(fitted) == pytest.approx(starts, abs=1)
+
+
+def test_after_a_short_first_span_rows_have_weights_and_later_runs_go_on():
+    rows = readings()
+    unknown = rows[:400].assign(hour=np.nan)  # which neither meet an ID nor use up a span
+    fitted = DictionaryEncoder(["sensor"], target="level", time="hour")
+    with pytest.warns(BertsortWarning, match="'hour' is NULL"):
+        weights = fitted.fit_transform(pd.concat([rows, unknown]))["sensor_weight"][:2000]
+    assert not weights[:20].any()
+    assert correlation(weights[20:], rows["sensor"][20:]) > 0.98
+    assert span_starts(fitted) == [1, 9, 39, 70]
+    fitted.partial_fit(rows[:200].assign(hour=rows["hour"] + 100))
+    assert span_starts(fitted) == [9, 39, 70, 100]
 
 
 def test_dates_numbers_and_their_texts_give_the_same_folds():

@@ -1,7 +1,8 @@
 """Does what a page says.
 
 A block that names a file is written to it. Any other is run: shell, Python or a query. A table or
-a text block straight after one is what it must give, and in such text a line of ... is any lines.
+a text block straight after one is what it must give, and in such text a line of ... is any lines,
+and ... within a line is any part of one.
 """
 
 import io
@@ -20,7 +21,7 @@ from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
 
 from bertsort_sql.ordering.model.presets import PRESETS, SMALL
-from tests.cli.command_line import run
+from tests.cli.command_line import finding, run
 from tests.dbt_project import REPOSITORY
 
 DOCS = REPOSITORY / "docs"
@@ -106,6 +107,7 @@ class Reader:
             assert example.language == "sh", example
             output = "".join(map(_output_of, COMMAND.findall(example.code)))
             pattern = re.escape(example.text or "...\n").replace(re.escape("...\n"), "(?s:.*)")
+            pattern = pattern.replace(re.escape("..."), ".*")
             assert re.fullmatch(pattern, output), output
 
 
@@ -117,7 +119,10 @@ def _output_of(command):
     if program not in ("bertsort-sql", "dbt"):
         return subprocess.check_output(["bash", "-ec", command], text=True)
     try:
-        return _dbt(arguments) if program == "dbt" else run(*arguments)
+        if program == "dbt":
+            return _dbt(arguments)
+        # The pages run these two where they find something.
+        return (finding if arguments[0] in ("check", "diff") else run)(*arguments)
     finally:
         DuckDBConnectionManager.close_all_connections()  # as at a process's exit
 

@@ -16,7 +16,9 @@ IN_AN_EMPTY_FOLDER = [
     "how-to/encode-a-survey.md",
     "how-to/encode-a-table.md",
     "how-to/generate-models.md",
+    "how-to/go-to-production.md",
     "how-to/learn-from-new-rows.md",
+    "reference/evaluate.md",
     "reference/python.md",
 ]
 # These go on from start/dbt.md. One `dbt build` serves all their queries.

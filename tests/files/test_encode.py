@@ -233,6 +233,38 @@ def test_a_seed_keeps_its_ranks_for_next_months_file():
     assert "is up to date" in run("fit", "june.xlsx", "--seed=ranks.csv", "--check")
 
 
+def seed_with_headings():
+    """As `init` leaves one, with ranks that a new fit of the file would not give."""
+    Path("may.csv").write_text("net_load,size\n1 kg,XS\n3 kg,S\n5 kg,M\n7 kg,L\n")
+    run("fit", "may.csv", "--seed=ranks.csv")
+    meta = "{bertsort: {headings: {net_load: Net Load}}}"
+    Path("ranks.yml").write_text(f"seeds: [{{name: ranks, meta: {meta}}}]")
+    return Path("ranks.csv").read_text()
+
+
+@pytest.mark.parametrize("heading", ["Net Load", "NET LOAD", "net_load"])
+@pytest.mark.parametrize("named", [[], ["{}"], ["net_load"]])
+def test_a_column_gets_the_ranks_that_a_seed_has_under_its_plain_name(heading, named):
+    before = seed_with_headings()
+    Path("june.csv").write_text(f"{heading}\n7 kg\n3 kg\n5 kg\n")
+    columns = [name.format(heading) for name in named]
+    run("encode", "june.csv", *columns, "--output=out.csv", "--seed=ranks.csv")
+    assert [row[1] for row in rows_of(Path("out.csv"))] == [f"{heading}_ord", "3", "1", "2"]
+    assert Path("ranks.csv").read_text() == before
+
+
+def test_a_scale_may_name_a_heading_and_the_review_page_has_the_seeds_name():
+    seed_with_headings()
+    Path("june.csv").write_text("Net Load,tare\n" + "7 kg,1 kg\n" * 4321 + "3 kg,5 kg\n")
+    options = ["--seed=ranks.csv", "--review=page.html"]
+    run("encode", "june.csv", "Net Load", "--output=out.csv", *options)
+    page = Path("page.html").read_text("utf-8")
+    assert ("net_load" in page, "Net Load" in page, "4321" in page) == (True, False, True)
+
+    run("encode", "june.csv", "--output=out.csv", "--scale=mass=Net Load,tare", *options)
+    assert codes()[-1] == "1,2"
+
+
 def test_an_overrides_file_corrects_encode_and_fit():
     Path("in.csv").write_text("load,size\n1 kg,S\n3 kg,M\n5 kg,L\n")
     Path("mine.csv").write_text(

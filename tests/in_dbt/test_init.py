@@ -189,6 +189,14 @@ def test_rows_that_share_their_outcome_share_a_fold(here):
     assert set(lines.groupby(lines.line_id // 3).fold_key.nunique()) == {1}
 
 
+def test_true_and_false_are_no_scale_as_pandas_and_a_spreadsheet_write_them(here):
+    rows = [[n % 2 == 0, ["TRUE", "FALSE", ""][n % 3], n % 5] for n in range(30)]
+    write_csv(here, [["member", "gift", "amount"], *rows])
+    assert run("init", here).count("true or false") == 2
+    assert Path("seeds/sales_rows.yml").read_text().count("BOOLEAN") == 2
+    assert Path("seeds/sales_rows.csv").read_text().splitlines()[2] == '"false","false","1"'
+
+
 def test_a_mistake_writes_nothing(here):
     Path("seeds").mkdir()
     Path("seeds/sales_rows.yml").write_text("mine")

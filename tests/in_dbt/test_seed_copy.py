@@ -6,8 +6,8 @@ import duckdb
 import pytest
 import xlsxwriter
 
-from bertsort_sql.dbt.init.seed_copy import TEXTS, load_copy
 from bertsort_sql.files.readers.table_file import open_table
+from bertsort_sql.files.typed_rows import TEXTS, load_copy
 from tests.files.reading import LIMITS, write_csv
 
 

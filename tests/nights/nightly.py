@@ -45,6 +45,7 @@ class Night:
     errors: dict  # the message, by node
     warnings: dict  # what reached dbt's log as a warning, by the name that it starts with
     tables: dict  # the rows of each model that was asked for and built
+    warning_tests: list  # those that found rows, under the severity `warn`
 
     def column(self, model, name):
         assert model in self.tables, self.errors
@@ -104,5 +105,6 @@ class Pipeline:
             n: said for n, (status, said) in run.outcomes.items() if status in ("error", "fail")
         }
         built = [name for name in read if run.outcomes.get(name, [None])[0] == "success"]
+        tests = [name for name, (status, _) in run.outcomes.items() if status == "warn"]
         with self.held_open():
-            return Night(errors, dict(warnings), {name: self.rows(name) for name in built})
+            return Night(errors, dict(warnings), {name: self.rows(name) for name in built}, tests)

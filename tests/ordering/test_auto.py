@@ -37,6 +37,14 @@ def test_non_answers_come_last_with_no_rank(sorter):
     assert list(ranks)[:4] == AGREEMENT
 
 
+@pytest.mark.parametrize(
+    ("values", "name"), [(["Jan", "Feb\ud800"], "month"), (["low", "high"], "caf\udce9 rating")]
+)
+def test_a_lone_surrogate_is_refused(sorter, values, name):
+    with pytest.raises(DataError, match=r"is not valid text: it has the lone surrogate '\\ud"):
+        sorter.order(values, hint=sorter.hint_for(name))
+
+
 def test_spellings_share_a_rank(sorter):
     ranks = sorter.order(["High", "high ", "LOW", "\u00a0low", "Medium"]).ranks
     assert ranks == {"LOW": 0, "\u00a0low": 0, "Medium": 1, "High": 2, "high ": 2}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bertsort_sql.tables.seed import read_seed
 from tests.cli.command_line import run
-from tests.files.reading import write_csv
+from tests.files.reading import rows_of, write_csv
 
 SEED = "seeds/sales_orderings.csv"
 
@@ -27,3 +27,10 @@ def test_fit_finds_nothing_to_change_and_knows_the_files_headings(tmp_path, monk
     run("fit", "june.csv", "--seed", SEED)
     ranked = [(row.column_name, row.value) for row in read_seed(Path(SEED)) if row.value]
     assert ranked == [("shirt_size", size) for size in ("S", "M", "L", "XL")]
+
+    write_csv(Path("july.csv"), sales(["M", "XL"]))
+    before = Path(SEED).read_text()
+    run("encode", "july.csv", "--output=out.csv", "--seed", SEED)
+    codes = [row[5:] for row in rows_of(Path("out.csv"))[:3]]
+    assert codes == [["Shirt {{ size }}_ord"], ["1"], ["3"]]
+    assert Path(SEED).read_text() == before

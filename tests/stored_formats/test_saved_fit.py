@@ -36,6 +36,18 @@ def test_a_stored_fit_gives_its_numbers(name, load):
         assert_frame_equal(features, pd.read_parquet(FOLDER / "features.parquet"), check_exact=True)
 
 
+def test_a_projects_stored_fit_gives_its_scoring_table_and_its_checks():
+    """`save` took it from a project of `init`. The last ten rows have three new values."""
+    loaded = TableEncoder.load(FOLDER / "project.zip")
+    scored = pd.read_parquet(FOLDER / "project_scoring.parquet")
+    with pytest.warns(BertsortWarning):
+        features = loaded.transform(scored)
+    assert_frame_equal(features, scored[features.columns].astype(float), atol=1e-12)
+    assert not loaded.check(scored[:-10])["drifted"].any()
+    drifted = loaded.check(scored[-10:]).query("drifted")["column"]
+    assert {"size", "channel"} <= set(drifted)
+
+
 def test_a_fit_comes_back_whole_and_can_be_refitted(tmp_path):
     rows, margin = orders(600)
     orderings = {"not_scales": np.array(["channel"]), "threads": 1}
@@ -105,7 +117,7 @@ def with_counts(path, change, **options):
         (
             {"tables": {}},
             dict.fromkeys(["counts_parquet", "orderings_parquet", "weights_parquet"]),
-            "cannot be read",
+            "do not give the features",
         ),
         ({}, {"manifest_json": None}, "has no manifest.json"),
         ({}, {"manifest_json": "{"}, "is damaged"),

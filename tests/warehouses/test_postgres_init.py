@@ -21,12 +21,18 @@ def test_a_row_sees_neither_its_future_nor_its_own_order(engines, tmp_path):
     for table, (target, options) in TABLES.items():
         pipeline.load(**{table: f"select * exclude (luck), {target} as y from ({LINES})"})
         run("init", f"raw.{table}", *common, *options)
+        # Or weights that predict nothing would be switched off, and could not leak.
+        file = pipeline.project.folder / f"models/{table}/{table}.yml"
+        file.write_text(file.read_text().replace("crosses: auto", "shrinkage: 1"))
+    pipeline.night("run", "--select", *(f"{table}_input" for table in TABLES))
+    for table in TABLES:
+        into = f"--into={table}_fit.{table}_weights"
+        run("train", f"{table}_input", into, *pipeline.engine.dbt_options(pipeline.project))
     night = pipeline.night(read=[f"{table}_features" for table in TABLES])
     assert not night.errors | night.warnings
     for table in TABLES:
         rows = night.tables[f"{table}_features"]
-        (feature,) = (name for name in rows[0] if name.startswith("customer_id_past_mean"))
         rows = [row | {"y": float({"kept": 1, "back": 0}.get(row["y"], row["y"]))} for row in rows]
-        assert rows[0][feature] is None
-        assert len({row[feature] for row in rows}) > 100
-        assert abs(correlation(rows, feature)) < 0.12
+        assert rows[0]["customer_id_weight"] == 0
+        assert len({row["customer_id_weight"] for row in rows}) > 20
+        assert abs(correlation(rows, "customer_id_weight")) < 0.12

@@ -9,9 +9,7 @@ from sqlglot import exp
 
 from bertsort_sql.dbt.init.names import column_names, past_jinja
 from bertsort_sql.dbt.init.seed_copy import (
-    TEXTS,
     columns_to_escape,
-    load_copy,
     seed_properties,
     unescaped,
     write_copy,
@@ -23,6 +21,7 @@ from bertsort_sql.dialects import Engine
 from bertsort_sql.files.fit import Renamed, ValueSource
 from bertsort_sql.files.readers.base import TableFile
 from bertsort_sql.files.readers.typed_file import ParquetFile
+from bertsort_sql.files.typed_rows import TEXTS, booleans_in, load_copy
 from bertsort_sql.lookup import Scan, Source
 from bertsort_sql.lookup.scale import is_text
 from bertsort_sql.plan import DuckDbTable, Table
@@ -48,15 +47,15 @@ class Input:
         observe = Renamed(values, name, self.originals).observe
         self.values = Source(f"{name}_input", self.types, observe)
 
-    def select_item(self, name: str) -> str:
-        """The SQL that gives a column its plain name."""
+    def cell(self, name: str) -> str:
+        """The SQL for a column in the input model's FROM."""
         unquoted = name.upper() if self.engine.name == "snowflake" else name
-        return name if self.originals[name] == unquoted else f"{self.columns[name]} as {name}"
+        return name if self.originals[name] == unquoted else self.columns[name]
 
-    def kept_as_text(self) -> list[str]:
-        """The columns that are text only since a type would lose something, as it would of 007."""
-        texts = (name for name, sql_type in self.table.types.items() if is_text(sql_type))
-        return [name for name in texts if not is_text(self.types[name])]
+    def retyped(self) -> list[str]:
+        """Those that are text only in the file, as True is, or only in the table, as 007 is."""
+        types = self.table.types
+        return [name for name in types if is_text(types[name]) != is_text(self.types[name])]
 
     def write_own_files(self, drafts: Path) -> None:
         """Those that bring the table into the warehouse."""
@@ -69,9 +68,9 @@ class DbtInput(Input):
         self, session: DbtSession, node: str, name: str, engine: Engine, limits: Scan
     ) -> None:
         super().__init__(DbtValues(session, node), name, engine, limits)
-        arguments = session.reference_to(node)
-        macro = "source" if len(arguments) == 2 else "ref"
-        self.reference = f"{{{{ {macro}({', '.join(map(repr, arguments))}) }}}}"
+        macro, names, version = session.reference_to(node).values()
+        arguments = [*map(repr, names), *([] if version is None else [f"v={version!r}"])]
+        self.reference = f"{{{{ {macro}({', '.join(arguments)}) }}}}"
         self.table = _TableInDbt(session, self)
 
 
@@ -119,12 +118,16 @@ class SeedInput(Input):
         super().__init__(file, name, engine, limits)
         self._connection, self.seed = connection, seeds / f"{name}_rows.csv"
         self.reference = f"{{{{ ref('{self.seed.stem}') }}}}"
-        cells = load_copy(connection, file, self.originals, self.types, limits)
+        booleans = booleans_in(file, limits)
+        types = self.types | {
+            new: "BOOLEAN" for new, own in self.originals.items() if own in booleans
+        }
+        cells = load_copy(connection, file, self.originals, types, limits)
         self.table = DuckDbTable(connection, TEXTS, cells, self.values)
         self._escaped = columns_to_escape(connection, TEXTS, self.table.types)
 
-    def select_item(self, name: str) -> str:
-        return f"{unescaped(name)} as {name}" if name in self._escaped else name
+    def cell(self, name: str) -> str:
+        return unescaped(name) if name in self._escaped else name
 
     def write_own_files(self, drafts: Path) -> None:
         types = {name: self.engine.sql_type(own) for name, own in self.table.types.items()}

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from functools import cache
-from itertools import takewhile
+from itertools import chain, count, takewhile
 
 import duckdb
 from sqlglot import Dialect
 
 from bertsort_sql.files.readers.base import unique_names
+from bertsort_sql.plan import Plan, Role
 
 _LONGEST = 44  # bytes, which leaves room for a suffix within PostgreSQL's 63
 _TAKES_ANY_LETTER = ("duckdb", "postgres")
@@ -27,6 +28,26 @@ def column_names(names: list[str], adapter: str) -> list[str]:
         name = f"c_{name}" if name[0].isdigit() or name.startswith("bertsort_") else name
         plain.append(f"{name}_" if name in _reserved(adapter) else name)
     return unique_names(plain)
+
+
+def free_suffixes(plan: Plan, taken: list[str]) -> dict[Role, str]:
+    """What to put before a role's usual endings, where a feature would get a column's name."""
+    has_classes = bool(plan.target) and plan.facts[plan.target or ""].kind == "text"
+    of_class = "(_.+)?" * has_classes
+    suffixes: dict[Role, str] = {}
+    for role in filter(plan.having, (Role.SCALE, Role.FLAGS, Role.ID)):
+        own = f"({'|'.join(plan.having(role))})"
+        for extra in chain(["", "_new"], (f"_new{number}" for number in count(2))):
+            of_ids = f"({own}(_{own})?_(weight|count|spread|affinity|sum)|weight_sum)"
+            names = {
+                Role.SCALE: f"{own}{extra}_ord",
+                Role.FLAGS: f"{own}{extra}_(is_.+|other)",
+                Role.ID: (f".+{extra}_weight" if extra else of_ids) + of_class,
+            }
+            if not any(re.fullmatch(names[role], name) for name in taken):
+                break
+        suffixes |= {role: extra} if extra else {}
+    return suffixes
 
 
 def past_jinja(text: str) -> str:

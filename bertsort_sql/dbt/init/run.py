@@ -14,6 +14,7 @@ from bertsort_sql.dbt.init.names import model_name
 from bertsort_sql.dbt.init.project import Project
 from bertsort_sql.dbt.init.texts import write
 from bertsort_sql.dbt.session import DbtOptions
+from bertsort_sql.encoding.cell_parts import UNREADABLE_TIME
 from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 from bertsort_sql.files.fit import settings_to_store
 from bertsort_sql.files.readers.base import TableFile
@@ -23,6 +24,10 @@ from bertsort_sql.lookup import FitRequest, Scan
 from bertsort_sql.ordering import SortSettings
 from bertsort_sql.ordering.labels.spelling import tidy
 from bertsort_sql.plan import Plan, Role, plan_table
+from bertsort_sql.plan.clocks import holds_times
+from bertsort_sql.plan.fitting import check_delay
+from bertsort_sql.plan.folds import Clock
+from bertsort_sql.support.sql_types import NUMBER_KINDS
 from bertsort_sql.tables.seed import write_seed
 from bertsort_sql.tables.seed_properties import properties_yaml
 
@@ -40,6 +45,8 @@ class InitJob:
     target: str | None
     ids: list[str]
     fold_key: str | None
+    time: Clock
+    label_delay: float | str | None
     settings: SortSettings
     arguments: dict[str, object]  # of the search for ordinal columns
 
@@ -51,6 +58,7 @@ class Started(NamedTuple):
     copy: Path | None  # of a file, as a seed
     files: list[Path]
     is_new_project: bool
+    trains_into: str | None  # the source of the weights, where no model can fit them
 
 
 def start(job: InitJob, dbt: DbtOptions) -> Started:
@@ -70,8 +78,8 @@ def start(job: InitJob, dbt: DbtOptions) -> Started:
         except duckdb.Error as error:
             raise DataError(f"Cannot read the table: {str(error).splitlines()[0]}") from None
 
-        models = Models(name, plan, source).files()
-        texts = project.own_files(name) | {folder / file: text for file, text in models.items()}
+        models = Models(name, plan, source, job.label_delay)
+        texts = project.own_files(name) | {folder / f: text for f, text in models.files().items()}
         for path, text in texts.items():
             write(drafts / path, text)
         source.write_own_files(drafts)
@@ -79,7 +87,9 @@ def start(job: InitJob, dbt: DbtOptions) -> Started:
             _write_lookup(drafts / lookup, job, plan, source)
         files = project.add(drafts)
     copy = source.seed if isinstance(source, SeedInput) else None
-    return Started(name, plan, lookup if has_lookup else None, copy, files, project.is_new)
+    return Started(
+        name, plan, lookup if has_lookup else None, copy, files, project.is_new, models.trains_into
+    )
 
 
 def _source(job: InitJob, name: str, project: Project, scratch: duckdb.DuckDBPyConnection) -> Input:
@@ -105,10 +115,18 @@ def _plan(job: InitJob, source: Input) -> Plan:
 
     target, fold_key = (name and plain(name) for name in (job.target, job.fold_key))
     ids = list(map(plain, job.ids))
-    if not target and (ids or fold_key):
-        raise SettingsError("--id and --fold-key are for ID weights, which need --target-column.")
-    search = FitRequest.parse(job.arguments | {"not_scales": source.kept_as_text()})
-    return plan_table(source.table, job.settings, search, target, ids, fold_key)
+    time = job.time and plain(job.time)
+    if not target and (ids or fold_key or job.label_delay):
+        raise SettingsError(
+            "--id, --fold-key and --label-delay are for ID weights, which need --target-column."
+        )
+    search = FitRequest.parse(job.arguments | {"not_scales": source.retyped()})
+    plan = plan_table(source.table, job.settings, search, target, ids, fold_key, time=time)
+    clock = plan.facts.get(time or "")
+    if time and not (clock and (clock.kind in NUMBER_KINDS or holds_times(clock))):
+        raise SettingsError(f"--time is '{time}', which holds no times. {UNREADABLE_TIME}")
+    check_delay(plan, job.label_delay)
+    return plan
 
 
 def _write_lookup(path: Path, job: InitJob, plan: Plan, source: Input) -> None:

@@ -30,6 +30,12 @@ def macro_call(name: str, *arguments: str, **named: Any) -> str:
     return f"{{{{ bertsort_sql.{name}(\n" + "\n".join(lines) + "\n) }}\n"
 
 
+def warning_test(name: str, **arguments: str) -> dict[str, Any]:
+    """As YAML has it. It must stop no build, since a new value has a safe code."""
+    test = {"arguments": arguments, "config": {"severity": "warn"}}
+    return {"data_tests": [{f"bertsort_sql.{name}": test}]}
+
+
 class Ref(str):
     def __repr__(self) -> str:
         return f"ref('{self}')"

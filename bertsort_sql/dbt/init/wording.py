@@ -6,10 +6,12 @@ _ENCODINGS = {
     Role.SCALE: "ordinal",
     Role.FLAGS: "one-hot",
     Role.ID: "ID weights",
+    Role.TICK_BOXES: "tick boxes",
+    Role.TIME: "calendar",
     Role.GIVEAWAY: "left out",
 }
 _ADVICE = {
-    Role.MISTYPED: ": cast them in the input model",
+    Role.MISTYPED: ": cast them in the source, and run init again",
     Role.NEEDS_TARGET: ": with --target-column, it would get ID weights",
 }
 

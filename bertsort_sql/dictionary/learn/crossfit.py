@@ -63,14 +63,17 @@ def crossfit(
     """
     earlier = [column.evidence if model.runs else None for column in model.columns]
     curves, progress = [], Progress("sweeps", max_sweeps * len(model.columns))
+    # A column that goes first takes an effect that two could explain. Its products would otherwise
+    # leave a category too little to be kept, and a new product would get nothing.
+    coarsest_first = sorted(enumerate(model.columns), key=lambda each: each[1].n_ids)
     for sweep in range(max_sweeps):
         movement = 0.0
-        for position, column in enumerate(model.columns):
+        for position, column in coarsest_first:
             keeps_precision = sweep > 0 and not model.runs and _is_parabola(model)
             train_loss, held_out_loss, weight = _gather(
                 model, rows, respond, position, keeps_precision
             )
-            if position == 0 and weight:
+            if position == coarsest_first[0][0] and weight:
                 curves += [
                     Metric("train_loss", train_loss / weight, "weights", sweep),
                     Metric("validation_loss", held_out_loss / weight, "weights", sweep),

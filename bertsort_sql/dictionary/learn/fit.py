@@ -79,7 +79,10 @@ def _fit_features(
     for column in redundant:
         column.shrinkage = np.inf
     for name, column in zip(model.settings.ids, model.columns, strict=True):
-        _check(name, column, verdicts)
+        if not np.isfinite(column.weights).all():
+            raise DataError(f"The weights of '{name}' diverged. Set a larger shrinkage for it.")
+        if not model.settings.drop_redundant:  # which expects some IDs to be of no use
+            _warn_if_useless(name, column, verdicts)
         if not model.keeps_state:
             column.forget_evidence()
     metrics = fit_blocks(model, rows, respond, verdicts, blank_cross)
@@ -124,9 +127,7 @@ def _guess_shrinkage(model: Model, rows: Rows) -> None:
         column.shrinkage = tried.shrinkage
 
 
-def _check(name: str, column: IdWeights, verdicts: Verdicts) -> None:
-    if not np.isfinite(column.weights).all():
-        raise DataError(f"The weights of '{name}' diverged. Set a larger shrinkage for it.")
+def _warn_if_useless(name: str, column: IdWeights, verdicts: Verdicts) -> None:
     evidence = column.evidence
     if not np.any((evidence[PRECISION] > 0) & (evidence[HELD_OUT_PRECISION] > 0)):
         warn(

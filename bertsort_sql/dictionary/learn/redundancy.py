@@ -9,6 +9,9 @@ from bertsort_sql.tables.weights import block_name
 
 _TRIED_ROWS, _TRIED_CELLS = 100_000, 10_000_000
 _STANDARD_ERRORS = 3
+# Trees lose more in piecing so strong an effect together than an out-of-fold value costs them.
+# And a linear model of as many columns as there are IDs, as in an embedding, explains any effect.
+_STRONG_GAIN = 0.2
 
 
 def redundant_columns(model: Model, rows: Rows, verdicts: Verdicts) -> list[int]:
@@ -19,8 +22,10 @@ def redundant_columns(model: Model, rows: Rows, verdicts: Verdicts) -> list[int]
     for position, fraction in enumerate(_fractions_left(model, rows)):
         name = settings.ids[position]
         block, is_due = block_name("weight", name), settings.fixed_shrinkage(name) is not None
-        gain = verdicts.gains[block] * fraction
-        if model.blocks[block] and not verdicts.passes(block, gain, [position], is_due):
+        gain = verdicts.gains[block]
+        if gain >= _STRONG_GAIN and not model.runs:  # a later run's few rows can show any gain
+            continue
+        if model.blocks[block] and not verdicts.passes(block, gain * fraction, [position], is_due):
             failed.append(position)
     return failed
 

@@ -47,7 +47,7 @@ class Chunk(NamedTuple):
             target=batch["target"].to_numpy(zero_copy_only=False),
             numeric=with_role("numeric_", np.float64),
             nominal=with_role("nominal_", np.int32),
-            row_weight=batch["row_weight"].to_numpy() if "row_weight" in names else np.ones(n_rows),
+            row_weight=batch["row_weight"].to_numpy(),
             times=batch["the_time"].to_numpy() if "the_time" in names else np.zeros(n_rows),
         )
 

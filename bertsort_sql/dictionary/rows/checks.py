@@ -6,7 +6,7 @@ from bertsort_sql.dictionary.rows.columns import refuse_infinite
 from bertsort_sql.dictionary.rows.training_rows import TrainingRows
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.errors import DataError
-from bertsort_sql.support.progress import warn
+from bertsort_sql.support.progress import report, warn
 
 MAX_CLASSES = 100
 
@@ -31,7 +31,8 @@ def check_census(census: Census, settings: DictionarySettings, name: str) -> Non
             "Name a column that grows as rows arrive."
         )
     if census.skipped:
-        warn(f"{name}: skipping {census.skipped:,} rows whose target '{settings.target}' is NULL")
+        say = warn if settings.warn_of_null_targets else report
+        say(f"{name}: skipping {census.skipped:,} rows whose target '{settings.target}' is NULL")
 
 
 def check_numbers(rows: TrainingRows) -> None:

@@ -74,13 +74,12 @@ class Numbering:
             for name, table in lookups.items()
         ]
         wanted = rows.names("id", "numeric", "nominal")
-        wanted += ["row_weight"] if settings.row_weight else []
-        # The target is left out, so that changing one does not reshuffle the others.
+        # The target and the row's weight are left out, so that changing them reshuffles nothing.
         shuffled = rows.engine.quick_hash([str(settings.seed), "fold_text", *wanted])
         wanted += ["the_time"] if settings.clock else []
         kept = ["fold_text", "group_text", "clock_text", "amount", "row_weight", "the_time"]
         query = f"""
-            select fold, {self._ties(model)} as ties, {", ".join(wanted)},
+            select fold, {self._ties(model)} as ties, {", ".join(wanted)}, row_weight,
                 cast({target} as double) as target, {shuffled} as shuffled
             from (
                 select cast({rows.fold(model.timeline, rows.own_time)} as tinyint) as fold,

@@ -54,7 +54,7 @@ class RowSource(Protocol):
         """A scratch table's `text` and `code`, as a view beside the rows."""
 
     def rows(self, query: str, largest_sample: int) -> AbstractContextManager[Rows]:
-        """The rows of a query for `Chunk.of`, in the order of `shuffled` and then `target`."""
+        """The rows of a query for `Chunk.of`, ordered by `shuffled`, `target` and `row_weight`."""
 
 
 # Called only if the rows are needed, with the stored watermark if the run builds on one.

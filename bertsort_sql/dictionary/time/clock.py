@@ -1,6 +1,7 @@
 """Times as numbers: seconds since 1970 for a date or a timestamp, and a number as it is."""
 
 import re
+from datetime import timedelta
 from typing import Protocol
 
 _DAY = 86_400
@@ -49,6 +50,13 @@ def time_number(engine: ClockSql, text: str) -> str:
         for pattern, unit in _CLOCK_PARTS.items()
     ]
     return f"coalesce({' + '.join(seconds)}, {double(engine.regexp_part(text, _NUMBER))})"
+
+
+def is_no_time(duration: object) -> bool:
+    """Whether it is unset or 0, in any of the forms that a duration has."""
+    if isinstance(duration, str) and (found := _DURATION.fullmatch(duration.strip().lower())):
+        return not float(found[1])
+    return duration in (None, 0, timedelta(0))
 
 
 def seconds_in(duration: str) -> float:

@@ -1,5 +1,8 @@
 """Folds that are spans of time, and how later runs add to them.
 
+Where a span sees only the past, the first sees nothing, and its 0 reads as an average ID. So a
+first run ends that span once most IDs have been met, and the next ones grow from its size.
+
 A span ends only after the latest row learned, so no row ever changes its span. A new one begins
 when the last holds a fold's part of all rows. The number of folds is fixed, so room is made:
 
@@ -14,6 +17,7 @@ from pydantic import BaseModel
 
 # Finite, since not every warehouse has an infinity.
 EARLIEST, LATEST = -1e300, 1e300
+_GROWTH = 8  # Any slower, and the last spans are long, so that what they see is stale.
 
 
 class Span(BaseModel):
@@ -39,16 +43,27 @@ def _places(spans: Sequence[Span], times: np.ndarray) -> np.ndarray:
 
 
 def extended(
-    spans: Sequence[Span], latest: float, times: np.ndarray, counts: np.ndarray, n_folds: int
+    spans: Sequence[Span],
+    latest: float,
+    times: np.ndarray,
+    counts: np.ndarray,
+    n_folds: int,
+    ids_met_by: float = LATEST,
 ) -> list[Span]:
-    """`spans` with these distinct, sorted `times` counted in. A new span's fold is -1."""
+    """`spans` with these distinct, sorted `times` counted in. A new span's fold is -1.
+
+    `ids_met_by` is for a first run: the time at which its first span may end.
+    """
     grown = [span.model_copy() for span in spans] or [Span(start=EARLIEST, fold=0, n_rows=0)]
     fold_size = (sum(span.n_rows for span in grown) + counts.sum()) / n_folds
     is_later = times > latest
     before = grown[-1].n_rows + counts[~is_later & (times >= grown[-1].start)].sum()
     middles = before + np.cumsum(counts[is_later]) - counts[is_later] / 2
-    opens = np.diff(middles // fold_size, prepend=0) > 0
-    later = times[is_later]
+    later, places = times[is_later], middles // fold_size
+    n_later, n_first = counts[is_later].sum(), counts[is_later & (times <= ids_met_by)].sum()
+    if n_first < n_later / n_folds:
+        places = np.searchsorted(before + n_later * _ends(n_first / n_later, n_folds), middles)
+    opens = np.diff(places, prepend=0) > 0
     earlier = np.concatenate([[latest], later[:-1]])
     for last, first in zip(earlier[opens], later[opens], strict=True):
         if last > EARLIEST:
@@ -60,6 +75,16 @@ def extended(
     ):
         span.n_rows += float(count)
     return grown
+
+
+def _ends(first: float, n_folds: int) -> np.ndarray:
+    """As fractions of the rows, for spans that grow from the `first` until they can be equal."""
+    ends, size = [0.0], max(first, n_folds**-3)  # or the next spans would see too little
+    for n_left in range(n_folds, 1, -1):
+        size = min(size, (1 - ends[-1]) / n_left)
+        ends.append(ends[-1] + size)
+        size *= _GROWTH
+    return np.array(ends[1:])
 
 
 def join_emptiest_folds(spans: list[Span], n_folds: int) -> None:

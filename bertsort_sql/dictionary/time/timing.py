@@ -8,11 +8,12 @@ from bertsort_sql.dictionary.rows.training_rows import TrainingRows
 from bertsort_sql.dictionary.settings import DictionarySettings
 from bertsort_sql.dictionary.time import spans
 from bertsort_sql.dictionary.time.clock import day_in, length_of, time_number
-from bertsort_sql.dictionary.time.spans import EARLIEST, Span, Timeline
+from bertsort_sql.dictionary.time.spans import EARLIEST, LATEST, Span, Timeline
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.support.progress import warn
 
 _SAMPLED_ROWS = 100_000
+_MOST_ROWS = 0.9
 _MARGIN = 1e-14  # so that no engine's rounding moves a row across
 
 
@@ -31,8 +32,11 @@ def advance_time(model: Model, rows: TrainingRows, is_calendar: bool, n_rows: in
             select the_time, count(*) * {one_in} from {rows.new}
             where {rows.row_hash} % {one_in} = 0 group by the_time order by the_time""")
         times, counts = np.array(sample).reshape(-1, 2).T
+        met_by = LATEST
+        if settings.is_past_only and not timeline.spans:
+            met_by = min(_ids_met_by(rows, name) for name in rows.names("id"))
         timeline.spans = spans.extended(
-            timeline.spans, timeline.latest, times, counts, settings.folds
+            timeline.spans, timeline.latest, times, counts, settings.folds, met_by
         )
         if settings.is_past_only:
             held = spans.merge_into_folds(timeline.spans, settings.folds)
@@ -52,6 +56,23 @@ def advance_time(model: Model, rows: TrainingRows, is_calendar: bool, n_rows: in
             column.hand_over(handover)
         for cross in model.crosses:
             cross.hand_over(handover)
+
+
+def _ids_met_by(rows: TrainingRows, name: str) -> float:
+    """The time by which the IDs of most rows have occurred, in a row that later ones may see."""
+    seen_at = "the_time"
+    if rows.settings.group_column:
+        seen_at = "max(the_time) over (partition by group_text)"
+    ids = rows.source.to_scratch(f"""
+        select min(seen_at) as met_at, count(*) as n_rows
+        from (select {name}, {seen_at} as seen_at from {rows.new} where the_time > {EARLIEST})
+        where {name} is not null group by {name}""")
+    ((met_by,),) = rows.scratch.all(f"""
+        select min(met_at) from (
+            select met_at from {ids}
+            qualify sum(n_rows) over (order by met_at) >= {_MOST_ROWS} * sum(n_rows) over ()
+        )""")
+    return LATEST if met_by is None else met_by
 
 
 def expiry(model: Model) -> float | None:

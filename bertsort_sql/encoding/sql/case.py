@@ -6,7 +6,7 @@ from bertsort_sql.encoding.cells import Part
 from bertsort_sql.encoding.description import Feature, Term
 from bertsort_sql.encoding.levels import MISSING, UNKNOWN, Levels
 from bertsort_sql.encoding.sql.dialect import SqlDialect, number, text
-from bertsort_sql.encoding.sql.matching import ways_to_a_level
+from bertsort_sql.encoding.sql.matching import is_nan, ways_to_a_level
 from bertsort_sql.encoding.sql.parts import part_sql
 from bertsort_sql.errors import SettingsError
 
@@ -46,4 +46,5 @@ def _case(term: Term, dialect: SqlDialect) -> exp.Expr:
         case = exp.Case(this=way.wanted, ifs=levels, default=case)
     if of_null == of_unknown:
         return case
-    return exp.Case(ifs=[exp.If(this=column.is_(exp.null()), true=number(of_null))], default=case)
+    is_missing = exp.or_(column.is_(exp.null()), is_nan(column, term.table, dialect))
+    return exp.Case(ifs=[exp.If(this=is_missing, true=number(of_null))], default=case)

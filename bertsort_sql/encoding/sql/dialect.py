@@ -19,9 +19,9 @@ DIALECTS = sorted({dialect.value for dialect in dialects.Dialects} - _NOT_SQL)
 _WITH_STAR_REPLACE = ("bigquery", "clickhouse", "duckdb", "snowflake")
 
 # Spark replaces ${x} before it parses, a Databricks notebook drops $x, and Jinja acts on {{ if the
-# query is put in a dbt model. Editors and git rewrite line breaks. So a text is cut at these, and
-# joined again in SQL.
-_CUTS = re.compile(r"(?<=\$)(?=[\w{])|(?<=\{)(?=[{%#])|([\r\n])")
+# query is put in a dbt model. Editors and git rewrite line breaks, and a NUL would end the query.
+# So a text is cut at these, and joined again in SQL.
+_CUTS = re.compile(r"(?<=\$)(?=[\w{])|(?<=\{)(?=[{%#])|([\r\n\0])")
 JINJA = re.compile(r"\{[{%#]")
 
 
@@ -47,7 +47,7 @@ class SqlDialect:
         if re.fullmatch(r"[a-z_][a-z0-9_]*", name):
             name = self._dialect.normalize_identifier(exp.to_identifier(name)).name
         # These two changes are the ones that the macros make.
-        if (plain := self.facts.allowed_name(name)) != name:
+        if (plain := self.facts.allowed_name(name).replace("\0", "_")) != name:
             name = f"{plain}_{_digest(name)}"
         if len(name.encode()) > (most := self.facts.name_bytes):
             name = f"{name.encode()[: int(most) - 7].decode(errors='ignore')}_{_digest(name)}"
@@ -95,7 +95,7 @@ def verbatim(sql: str) -> exp.Expr:
 def text(value: str) -> exp.Expr:
     pieces: list[exp.Expr] = [
         exp.Chr(expressions=[exp.Literal.number(ord(piece))])
-        if piece in ("\r", "\n")
+        if piece in ("\r", "\n", "\0")
         else exp.Literal.string(piece)
         for piece in _CUTS.split(value)
         if piece is not None

@@ -17,11 +17,9 @@ def inline_table(table: pa.Table, dialect: SqlDialect, alias: str) -> exp.Expr:
     if dialect.facts.values_need_row:  # sqlglot would write a union, which overflows MySQL's stack
         listed = (dialect.write(exp.Anonymous(this="ROW", expressions=row), False) for row in cells)
         return _named(exp.Table(this=verbatim(f"(VALUES {', '.join(listed)})")), alias, table)
-    if text_type := dialect.facts.inline_text_type:
-        cells[0] = [
-            exp.cast(cell, text_type) if is_text else cell
-            for cell, is_text in zip(cells[0], are_texts.values(), strict=True)
-        ]
+    for place, is_text in enumerate(are_texts.values()):
+        if own := dialect.facts.inline_text_type if is_text else dialect.facts.inline_code_type:
+            cells[0][place] = exp.cast(cells[0][place], own)
     values = exp.Values(expressions=[exp.Tuple(expressions=row) for row in cells])
     if not dialect.facts.values_take_names:
         renamed = [exp.column(f"column{n}").as_(name) for n, name in enumerate(are_texts, 1)]

@@ -1,6 +1,8 @@
 """The tables that an exported query joins, and the levels file that holds large ones."""
 
 import json
+from collections.abc import Iterable
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +19,7 @@ PAIR_KEYS = ["code_1", "code_2"]
 
 
 class Joined(NamedTuple):
-    name: str  # its `column_name` in a levels file
+    name: str  # its `column_name` in a levels file, before any of `name_endings`
     rows: pa.Table  # level_text, code_1, code_2, ...
 
 
@@ -29,7 +31,7 @@ def by_text(levels: Levels, codes: list[Code]) -> Joined:
 def by_key(levels: Levels, codes: list[Code]) -> Joined:
     rows = list(levels.rows_by_key.values())
     columns = [code.values[rows] for code in codes]
-    return _joined(json.dumps([levels.column]), list(levels.rows_by_key), columns)
+    return _joined(_name_of_keys(levels), list(levels.rows_by_key), columns)
 
 
 def by_pair(pairs: Pairs, codes: list[Code]) -> Joined:
@@ -46,23 +48,34 @@ def _joined(name: str, texts: list[str], columns: list[np.ndarray]) -> Joined:
     return Joined(name, pa.table({"level_text": pa.array(texts, pa.string()), **codes}))
 
 
-def count_codes(features: list[Feature]) -> int:
-    return sum(
-        len(table.texts) * len(codes)
-        if isinstance(table, Levels)
-        else len(table.numbers) * (len(PAIR_KEYS) + len(codes))
-        for table, codes in codes_by_table(features).items()
-    )
+def name_endings(tables: Iterable[Levels | Pairs]) -> dict[Levels | Pairs, str]:
+    """What follows each table's names in a levels file: nothing, or ' #2' where they are taken."""
+    endings, taken = {}, set[str]()
+    for table in tables:
+        names = [table.name] if isinstance(table, Pairs) else [table.column, _name_of_keys(table)]
+        for ending in chain([""], map(" #{}".format, count(2))):
+            own = {name.lower() + ending for name in names}  # a collation may ignore case
+            if taken.isdisjoint(own):
+                break
+        endings[table] = ending
+        taken |= own
+    return endings
+
+
+def _name_of_keys(levels: Levels) -> str:
+    return json.dumps([levels.column])
 
 
 def levels_table(features: list[Feature]) -> pa.Table:
     """A scale has its rows twice. IDs are many, so the query works out their keys."""
-    tables = []
-    for table, codes in codes_by_table(features).items():
+    tables, codes_of = [], codes_by_table(features)
+    for table, ending in name_endings(codes_of).items():
+        codes = codes_of[table]
         if isinstance(table, Pairs):
-            tables.append(by_pair(table, codes))
+            own = [by_pair(table, codes)]
         else:
-            tables += [by_text(table, codes), *([] if table.is_id else [by_key(table, codes)])]
+            own = [by_text(table, codes), *([] if table.is_id else [by_key(table, codes)])]
+        tables += [Joined(name + ending, rows) for name, rows in own]
     named = [
         rows.add_column(0, "column_name", pa.repeat(name, len(rows))).append_column(
             "format_version", pa.repeat(LEVELS.version, len(rows))

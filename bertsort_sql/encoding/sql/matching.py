@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from sqlglot import exp, parse_one
 
 from bertsort_sql.encoding.description import Code
-from bertsort_sql.encoding.levels import Levels
+from bertsort_sql.encoding.levels import NAN_TEXTS, Levels
 from bertsort_sql.encoding.sql.dialect import SqlDialect, number, text, verbatim
 from bertsort_sql.encoding.sql.joined import Joined, by_key, by_text
 from bertsort_sql.lookup.level_key import LevelKey
@@ -54,6 +54,17 @@ def ways_to_a_level(
     return ways
 
 
+def is_nan(column: exp.Column, levels: Levels, dialect: SqlDialect) -> exp.Expr | None:
+    """When a value is missing though it is not NULL. None where it never is."""
+    has_no_text = _are_flags(levels) and not dialect.facts.casts_booleans_to_text
+    if has_no_text or levels.keeps_nan_apart or not levels.may_be_floats:
+        return None
+    spells_it = exp.Lower(this=_text(column, dialect, "other")).isin(*map(text, NAN_TEXTS))
+    if dialect.facts.asks_for_types:
+        return exp.and_(_fact("is_number", column, dialect), spells_it)
+    return spells_it
+
+
 def _text_of(column: exp.Column, levels: Levels, dialect: SqlDialect) -> exp.Expr:
     """The column's value as a fit would have stored it."""
     if _are_flags(levels) and not dialect.facts.casts_booleans_to_text:
@@ -80,6 +91,8 @@ def cell_key(column: exp.Column, key: LevelKey, dialect: SqlDialect) -> exp.Expr
 
 def utc_text(column: exp.Column, had_zone: bool, dialect: SqlDialect) -> exp.Expr:
     """Of a time. Where a query cannot ask for the column's type, it is taken to be the fit's."""
+    if short := dialect.facts.time_text(dialect.write(column, pretty=False)):
+        return verbatim(short)
     if dialect.facts.asks_for_types:
         return _fact("id_text", column, dialect)
     if dialect.engine and had_zone:

@@ -3,7 +3,6 @@
 from sqlglot import exp, parse_one
 
 from bertsort_sql.dialects import ENGINES
-from bertsort_sql.encoding.cell_parts import UNREADABLE_TIME
 from bertsort_sql.encoding.cells import Boxes, Moments, Part
 from bertsort_sql.encoding.sql.dialect import SqlDialect, text, verbatim
 from bertsort_sql.encoding.sql.matching import cell_key, refusing, utc_text
@@ -18,6 +17,10 @@ _CALENDAR = {
 }
 _IS_NO_TIME = """not :text like '____-__-__%' or :text like '%:%-%'
     or (:text like '%+%' and not :text like '%+00%')"""
+_NO_TIME = (
+    "holds something that is no time, or text with an offset such as +02:00. Cast it to a date or "
+    "a timestamp, with a zone if it has an offset."
+)
 
 
 def part_sql(part: Part, column: exp.Column, dialect: SqlDialect) -> exp.Expr:
@@ -33,19 +36,28 @@ def part_sql(part: Part, column: exp.Column, dialect: SqlDialect) -> exp.Expr:
 
 def _calendar_part(name: str, cells: Moments, column: exp.Column, dialect: SqlDialect) -> exp.Expr:
     moment = _filled("nullif(:text, '')", text=utc_text(column, bool(cells.zone), dialect))
-    days = _days_since_1970(_filled("substring(:text, 1, 10)", text=moment), dialect)
-    fault = f"bertsort_sql: '{cells.column}' holds something that is no time. {UNREADABLE_TIME}"
-    is_time = refusing(_filled(_IS_NO_TIME, text=moment), fault, dialect)
-    part = _filled(_CALENDAR[name], text=moment, days=days)
+    day = _filled("substring(:text, 1, 10)", text=moment)
+    is_no_time = _filled(_IS_NO_TIME, text=moment)
+    if name == "weekday" and dialect.facts.may_move_dates:
+        is_no_time = exp.or_(is_no_time, exp.cast(_date(day, dialect), "text").neq(day))
+    fault = f"bertsort_sql: '{cells.column}' {_NO_TIME}"
+    is_time = refusing(is_no_time, fault, dialect)
+    part = _filled(_CALENDAR[name], text=moment, days=_days_since_1970(day, dialect))
     return exp.Case(ifs=[exp.If(this=is_time, true=part)])
 
 
-def _days_since_1970(day: exp.Expr, dialect: SqlDialect) -> exp.Expr:
+def _date(day: exp.Expr, dialect: SqlDialect) -> exp.Expr:
     if engine := ENGINES.get(dialect.name):
-        date = f"cast({dialect.write(day, pretty=False)} as {engine.sql_type('DATE')})"
-        return verbatim(engine.days_since_1970(date))
+        return verbatim(f"cast({dialect.write(day, pretty=False)} as {engine.sql_type('DATE')})")
+    return exp.cast(day, "date")
+
+
+def _days_since_1970(day: exp.Expr, dialect: SqlDialect) -> exp.Expr:
+    date = _date(day, dialect)
+    if engine := ENGINES.get(dialect.name):
+        return verbatim(engine.days_since_1970(dialect.write(date, pretty=False)))
     first = exp.cast(text("1970-01-01"), "date")
-    return exp.DateDiff(this=exp.cast(day, "date"), expression=first, unit=exp.var("DAY"))
+    return exp.DateDiff(this=date, expression=first, unit=exp.var("DAY"))
 
 
 def _filled(template: str, **parts: exp.Expr) -> exp.Expr:

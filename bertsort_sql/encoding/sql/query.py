@@ -1,6 +1,5 @@
 """The exported query: every row and column of the input, and the joins for each encoded column."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from sqlglot import exp
@@ -12,10 +11,11 @@ from bertsort_sql.encoding.levels import MISSING, UNKNOWN, Levels
 from bertsort_sql.encoding.sql.case import named_cases
 from bertsort_sql.encoding.sql.dialect import JINJA, SqlDialect, number, text
 from bertsort_sql.encoding.sql.inline import inline_table
-from bertsort_sql.encoding.sql.joined import PAIR_KEYS, Joined, by_pair
+from bertsort_sql.encoding.sql.joined import PAIR_KEYS, Joined, by_pair, name_endings
 from bertsort_sql.encoding.sql.matching import (
     comparable,
     exactly,
+    is_nan,
     may_merge,
     refusing,
     ways_to_a_level,
@@ -81,6 +81,7 @@ class _Joins:
     def __init__(self, features: list[Feature], dialect: SqlDialect, loaded: exp.Table | None):
         self._dialect, self._loaded = dialect, loaded
         self._codes = codes_by_table(features)
+        self._endings = name_endings(self._codes)
         self._aliases: dict[Levels | Pairs, list[str]] = {table: [] for table in self._codes}
         self.clauses: list[tuple[exp.Expr, exp.Expr]] = []
         for at, levels in enumerate((t for t in self._codes if isinstance(t, Levels)), 1):
@@ -105,8 +106,10 @@ class _Joins:
             otherwise = by_alias.popitem()[1]
         cases = [exp.If(this=_is_missed(alias).not_(), true=it) for alias, it in by_alias.items()]
         if code.at(MISSING) != of_unknown:
-            is_null = self._column(code.table.column).is_(exp.null())
-            cases.insert(0, exp.If(this=is_null, true=number(code.at(MISSING))))
+            column = self._column(code.table.column)
+            cases.insert(0, exp.If(this=column.is_(exp.null()), true=number(code.at(MISSING))))
+            if nan := is_nan(column, code.table, self._dialect):  # last, as it takes a cast
+                cases.append(exp.If(this=nan, true=number(code.at(MISSING))))
         return exp.Case(ifs=cases, default=otherwise) if cases else otherwise
 
     def _column(self, name: str) -> exp.Column:
@@ -123,19 +126,18 @@ class _Joins:
             if may_merge(way.table.rows["level_text"], self._dialect):
                 same = exp.and_(same, exp.MD5(this=way.stored(level)).eq(exp.MD5(this=wanted)))
             self._aliases[levels].append(alias)
-            self.clauses.append((self._from_item(way.table, alias), same))
+            self.clauses.append((self._from_item(levels, way.table, alias), same))
 
     def _join_pairs(self, pairs: Pairs, alias: str) -> None:
         if len(pairs.numbers):
             keys = zip(PAIR_KEYS, (pairs.first, pairs.second), strict=True)
             same = [exp.column(name, alias).eq(self.value_of(key)) for name, key in keys]
-            table = self._from_item(by_pair(pairs, self._codes[pairs]), alias, PAIR_KEYS)
+            table = self._from_item(pairs, by_pair(pairs, self._codes[pairs]), alias)
             self._aliases[pairs].append(alias)
             self.clauses.append((table, exp.and_(*same)))
 
-    def _from_item(self, table: Joined, alias: str, paired: Sequence[str] = ()) -> exp.Expr:
-        """The table itself, or its rows among the loaded ones: one for each `level_text` or, where
-        they are given, for each value of the `paired` columns.
+    def _from_item(self, owner: Levels | Pairs, table: Joined, alias: str) -> exp.Expr:
+        """The table itself, or its rows among the loaded ones: one for each level or pair.
 
         They may have been loaded twice, which does no harm, or beside another fit's, which fails.
         """
@@ -144,13 +146,14 @@ class _Joins:
             return inline_table(table.rows, dialect, alias)
         own: dict[str, exp.Expr] = {name: exp.column(name) for name in table.rows.column_names}
         own["level_text"] = exactly(exp.column("level_text"), dialect)
+        paired = PAIR_KEYS if isinstance(owner, Pairs) else []
         key = [own[name] for name in paired] or [comparable(own["level_text"], dialect)]
         keys = {f"key_{at}": each for at, each in enumerate(key)}
         loaded = (
             exp.select(*(exp.alias_(each, name) for name, each in (keys | own).items()))
             .distinct()
             .from_(self._loaded.copy())
-            .where(exp.column("column_name").eq(text(table.name)))
+            .where(exp.column("column_name").eq(text(table.name + self._endings[owner])))
         )
         columns: dict[str, exp.Expr] = {n: exp.Max(this=exp.column(n, "loaded")) for n in own}
         if nullable := dialect.facts.nullable_function:

@@ -28,4 +28,5 @@ def hint_from_name(column_name: str) -> str | None:
         and not _UNPRONOUNCEABLE.fullmatch(word)
     ]
     # Two characters are a word in Chinese, and a prefix in "qa_3".
-    return " ".join(telling) if any(len(word.encode()) > 2 for word in telling) else None
+    has_a_word = any(len(word.encode(errors="replace")) > 2 for word in telling)
+    return " ".join(telling) if has_a_word else None

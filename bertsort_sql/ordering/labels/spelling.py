@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from bertsort_sql.errors import DataError
 from bertsort_sql.ordering.labels.patterns import CURRENCY_SIGNS, DASH, LETTER, MILLI
 
 # Zero-width space, word joiner, byte-order mark, soft hyphen and direction marks.
@@ -33,6 +36,19 @@ _RESPELLINGS = [
         (rf"(?<={LETTER}{{3}})\.$", ""),
     )
 ]
+
+
+@contextmanager
+def refusing_surrogates() -> Iterator[None]:
+    """Python's text may hold half a character, which no model, table or file can."""
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        raise DataError(
+            f"{error.object[:60]!r} is not valid text: it has the lone surrogate "
+            f"{error.object[error.start]!r}. Read the data again in its own encoding, or take "
+            "that character out."
+        ) from None
 
 
 def tidy(value: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 # A rule's confidence is one of these levels. docs/results/orders.md measures them.
 CLEAR = 0.98  # every character in which the labels differ was read, in the only way possible
@@ -10,6 +10,14 @@ TILED = 0.95  # some words were not read, but the ranges meet end to end
 LIKELY = 0.8  # the reading is the usual one, and nothing in the labels proves it
 AMBIGUOUS = 0.6  # the labels can be read in two ways, and we took the commoner
 DOUBTFUL = 0.4  # what was not read may well change the order
+
+
+class OnCycle(NamedTuple):
+    """Where labels lie in a day, a week or a year. Each is a stretch, from a start to an end."""
+
+    length: int
+    starts: Sequence[float]
+    ends: Sequence[float]
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,7 @@ class Reading:
     is_gapless: bool = False
     # Labels that were not read, but look like a zero in words: "did not study".
     likely_lowest: tuple[int, ...] = ()
+    on_cycle: OnCycle | None = None  # of the labels in `order`, if they come round again
 
     def settles(self, label_count: int) -> bool:
         """Whether there is nothing left for a model to read."""

@@ -1,8 +1,8 @@
-"""What `bertsort-sql train` needs of a connection: rows out in batches, and a table in whole."""
+"""What the commands need of a connection: rows out in batches, and a table in whole."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +25,8 @@ class TableName(NamedTuple):
 
 
 class Transfer(ABC):
+    has_transactions = False  # in which several tables can be replaced
+
     def __init__(
         self, engine: Engine, manager: Any, scratch: duckdb.DuckDBPyConnection, folder: Path
     ) -> None:
@@ -47,7 +49,16 @@ class Transfer(ABC):
 
     @abstractmethod
     def replace(self, table: TableName, rows: duckdb.DuckDBPyRelation, present: list[str]) -> None:
-        """After a failure, the table must be as it was. `present` are its columns, if it exists."""
+        """Within a `transaction`. After a failure, the table must be as it was.
+
+        `present` are its columns, if it exists.
+        """
+
+    def transaction(self) -> AbstractContextManager[object]:
+        return nullcontext()
+
+    def drop(self, table: TableName) -> None:
+        self._run(f"drop table {table.sql}")
 
     def recover(self, table: TableName) -> bool:
         """For a missing table: whether a run that was killed may have left it, and it is back."""

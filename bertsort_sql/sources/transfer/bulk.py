@@ -1,6 +1,7 @@
 """The warehouses whose drivers load a file or Arrow."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -14,6 +15,18 @@ from bertsort_sql.support.sql_text import literal
 
 
 class DuckDbTransfer(Transfer):
+    has_transactions = True
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._cursor().execute("begin")
+        try:
+            yield
+        except BaseException:
+            self._cursor().execute("rollback")
+            raise
+        self._cursor().execute("commit")
+
     def _batches(self, query: str) -> Iterator[pa.RecordBatch]:
         yield from self._cursor().sql(query).arrow(ROWS_AT_ONCE)
 
@@ -25,6 +38,11 @@ class DuckDbTransfer(Transfer):
 
 
 class PostgresTransfer(Transfer):
+    has_transactions = True
+
+    def transaction(self) -> AbstractContextManager[object]:
+        return self._handle
+
     def list_for_reading(self, column: str) -> str:
         return f"translate({column}::text, '{{}}', '[]')"
 
@@ -53,11 +71,11 @@ class PostgresTransfer(Transfer):
         path.unlink()
 
     def replace(self, table: TableName, rows: duckdb.DuckDBPyRelation, present: list[str]) -> None:
-        """In one transaction, and in place, which keeps its grants and the views on it."""
+        """In place, which keeps its grants and the views on it."""
         path, types = self._folder / "weights.csv", self._typed_columns(rows)
         cells = map(_as_postgres_reads, rows.columns, map(str, rows.types))
         rows.project(", ".join(cells)).write_csv(str(path), header=False)
-        with self._handle, self._cursor() as cursor, path.open("rb") as file:
+        with self._cursor() as cursor, path.open("rb") as file:
             cursor.execute("set local client_encoding = 'UTF8'")
             if not present:
                 cursor.execute(f"create table {table.sql} ({declared(types)})")
@@ -77,7 +95,7 @@ class ClickHouseTransfer(Transfer):
     @property
     def _client(self) -> Any:
         if not hasattr(self._handle._client, "raw_insert"):
-            raise SettingsError("On ClickHouse, training needs a target with `driver: http`.")
+            raise SettingsError("On ClickHouse, this needs a target with `driver: http`.")
         return self._handle._client
 
     def _run(self, *statements: str) -> None:

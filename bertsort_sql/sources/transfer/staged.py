@@ -82,7 +82,8 @@ def _in_statements(rows: duckdb.DuckDBPyRelation) -> Iterator[list[tuple[Any, ..
                 some, size = [], 0
             some.append(row)
             size += own_size
-    yield some
+    if some:
+        yield some
 
 
 class _RenamingTransfer(StagedTransfer):

@@ -7,10 +7,12 @@
     each column, its IDs as a FROM item `rows`, and enough of their `texts` to tell their form.
 -#}
 {% macro _twins(relation, columns, stored) %}
-    {% set present, names, joins, trial_joins, trials = bertsort_sql._built_columns(relation), {}, {}, [], [] %}
+    {% set present, names, joins, trial_joins, trials, floats = bertsort_sql._built_columns(relation), {}, {}, [], [], [] %}
     {% for column in (columns if execute and not bertsort_sql._is_unit_test() else []) %}
         {% set place, own = loop.index0, stored[loop.index0] %}
         {% set swaps = bertsort_sql._id_swaps(own.texts) %}
+        {#- NaN is missing, as it is in Python, unless the fit has kept it apart. -#}
+        {% do floats.extend([place] if bertsort_sql._kind_of(relation, column) == 'float' and 'nan' not in own.texts and '-nan' not in own.texts else []) %}
         {#- A number or a date is its own key. -#}
         {% set is_plain = bertsort_sql._kind_of(relation, column) in bertsort_sql._number_kinds() + ['date']
             and bertsort_sql._keys_of(own.texts, swaps) == bertsort_sql._keys_of(own.texts, []) %}
@@ -33,7 +35,7 @@
     {% endif %}
     {% set by_place = [] %}
     {% for _ in columns %}{% do by_place.append(names.get(loop.index0) or '') %}{% endfor %}
-    {{ return({'names': by_place, 'joins': joins.values() | join}) }}
+    {{ return({'names': by_place, 'joins': joins.values() | join, 'floats': floats}) }}
 {% endmacro %}
 
 
@@ -55,7 +57,7 @@
                 where id is not null
                 group by place, {{ bertsort_sql._by_text('id') }}
             ) as ranked
-            where nth <= 100 or nth > n_ids - 100
+            where nth <= 100 or nth > n_ids - 100 or id in ('nan', '-nan')
         {% endset %}
         {% for place, quoted in run_query(bertsort_sql._whole_query(extremes)).rows %}
             {% do stored[place | int - 1].texts.append(quoted[1:-1]) %}
@@ -67,6 +69,7 @@
 
 {#- `text`, of the column at this place from 0, as the fit has stored it. -#}
 {% macro _as_stored(twins, place, text) %}
+    {% set text = 'nullif(replace(' ~ text ~ ", '-nan', 'nan'), 'nan')" if execute and twins and place in twins.floats else text %}
     {{ return('coalesce(' ~ twins.names[place] ~ ', ' ~ text ~ ')' if execute and twins and twins.names[place] else text) }}
 {% endmacro %}
 

@@ -115,7 +115,30 @@ def test_fractions_of_an_inch_ascend(sixty_fourths):
 def test_times_of_day_ascend(times, form):
     values = list(dict.fromkeys(time.strftime(form) for time in sorted(times)))
     assume(len(values) > 1)
-    assert_read(values)
+    assert_read(values, confidently=max(times).hour - min(times).hour < 12)
+
+
+CYCLES = [
+    [f"{hour:02}:00" for hour in range(24)],
+    [f"{hour % 12 or 12} {'ap'[hour // 12]}m" for hour in range(24)],
+    [f"{hour:02}:00-{hour + 2:02}:59" for hour in range(0, 24, 3)],
+    list(calendar.day_abbr),
+    list(calendar.month_name)[1:],
+    ["Q1", "Q2", "Q3", "Q4"],
+    [f"Week {week}" for week in range(1, 53)],
+]
+
+
+@settings(seeded, max_examples=200)
+@given(st.sampled_from(CYCLES), st.data())
+def test_a_run_along_a_cycle_is_confident_unless_it_straddles_the_start(cycle, data):
+    start = data.draw(st.integers(0, len(cycle) - 1))
+    count = data.draw(st.integers(2, len(cycle) * 5 // 6))
+    run = (cycle * 2)[start : start + count]
+    if start + count <= len(cycle):
+        assert_read(run)
+    else:
+        assert not is_confident(read_order(run), run)
 
 
 @seeded

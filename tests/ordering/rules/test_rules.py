@@ -149,6 +149,79 @@ def test_what_no_new_year_or_century_explains_stays_confident(values):
 
 
 @pytest.mark.parametrize(
+    "line",
+    [
+        "22:00 | 23:00 | 00:00 | 01:00",
+        "22:30 | 07:30",
+        "10pm | 11pm | 12am | 1am",
+        "6 PM | 9 PM | 12 AM | 3 AM | 6 AM",
+        "22:00-23:59 | 00:00-01:59 | 02:00-03:59",
+        "6pm-midnight | midnight-6am",
+        "10pm-2am | 2am-6am",
+        "22h | 23h | 0h | 1h",
+        "22h00 | 23h00 | 0h00",
+        "23 Uhr | 0 Uhr | 1 Uhr",
+        "Hour 22 | Hour 23 | Hour 0",
+        "22-24 | 00-02 | 02-04",
+        "2200 | 2300 | 0000 | 0100",
+        "Nov | Dec | Jan | Feb",
+        "Dec | Jan | Mar",
+        "Sep | Oct | Nov | Dec | Jan | Feb | Mar | Apr | May | Jun",
+        "Sep 1 | Nov 1 | Jan 1 | Mar 1",
+        "09/15 | 11/15 | 01/15 | 03/15",
+        "novembre | décembre | janvier",
+        "11月 | 12月 | 1月",
+        "Oct-Dec | Jan-Jun",
+        "Nov sales | Dec sales | Jan sales | Feb sales",
+        "Month 11 | Month 12 | Month 1",
+        "11 | 12 | 01 | 02",
+        "Fri | Sat | Sun | Mon",
+        "Sun | Mon | Tue | Wed | Thu",
+        "Q4 | Q1",
+        "Q3 | Q4 | Q1",
+        "Quarter 3 | Quarter 4 | Quarter 1",
+        "Fall | Winter | Spring",
+        "Week 49-52 | Week 1-4",
+        " | ".join(f"Week {week}" for week in [*range(40, 53), *range(1, 21)]),
+    ],
+)
+def test_a_part_of_a_cycle_that_straddles_its_start_is_unsure(line):
+    values = line.split(" | ")
+    reading = read_order(values)
+    assert reading.settles(len(values))
+    assert reading.confidence < CONFIDENT
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "09:00 | 12:00 | 17:00",
+        "08:00 | 21:00",
+        "12:15a | 08:30a | 11:45a | 12:05p | 02:00p | 09:10p",
+        " | ".join(f"{hour:02}:00" for hour in range(24) if hour != 3),
+        "06:00-14:00 | 14:00-22:00 | 22:00-06:00",
+        "00:00-16:00 | 16:00-20:00 | 20:00-24:00",
+        "00-16 | 16-20 | 20-24",
+        "0:45 | 1:05 | 58:45",
+        "1h | 2h | 24h",
+        "Jan | Apr | Aug | Dec",
+        "Oct | Nov | Dec",
+        "Jan 2024 | Feb 2024 | Dec 2024",
+        "Mon | Fri",
+        "Mon | Wed | Fri | Sun",
+        "Mon-Fri | Sat | Sun",
+        "Q1 | Q2 | Q3 | Q4",
+        "Month 1 | Month 3 | Month 6 | Month 12",
+        "1 | 2 | 11 | 12",
+    ],
+)
+def test_a_whole_cycle_or_a_part_that_does_not_straddle_stays_confident(line):
+    values = line.split(" | ")
+    assert read(values) == values
+    assert read_order(values).confidence >= CONFIDENT
+
+
+@pytest.mark.parametrize(
     "values",
     [
         ["Excellent (0-9)", "Good (10-99)", "Poor (100+)"],

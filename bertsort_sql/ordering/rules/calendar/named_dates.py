@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from bertsort_sql.ordering.labels.patterns import NTH
 from bertsort_sql.ordering.rules.calendar.names import Cycle, other_cycles, plain
 from bertsort_sql.ordering.rules.calendar.years import Key, by_date, full_year
-from bertsort_sql.ordering.rules.reading import Reading, in_key_order
+from bertsort_sql.ordering.rules.reading import OnCycle, Reading, in_key_order
 
 TWO_DAYS = re.compile(r"(?<!\d)(\d\d?) ?(?:-|to) ?(\d\d?)(?!\d)")
 _PHASES = {"early": 5, "mid": 15, "middle": 15, "late": 25, "end": 28}
@@ -51,7 +52,7 @@ class NamedDates:
             return None  # one shared word may be a name by chance: "AWG" is August in Welsh
         as_years = {i: _with_year(place, numbers) for i, (place, numbers) in dated.items()}
         numbered = [numbers for _, numbers in dated.values() if numbers]
-        if cycle.kind == "season":
+        if numbered and cycle.kind == "season":
             likelier, is_clear = _with_winters_placed(as_years)
             has_two_years = any(len(numbers) > 1 for numbers in numbered)  # a school's
             return by_date(likelier, texts, is_clear and not has_two_years)
@@ -74,7 +75,10 @@ class NamedDates:
         if next_year := max((a for a, b in pairwise(months) if b - a > 6), default=0):
             keys = {i: (key[1] <= next_year, *key) for i, key in as_days.items()}
             return by_date(keys, texts, is_clear=False)
-        return by_date(as_days, texts, is_clear)
+        places = sorted(place for place, _ in dated.values())
+        on_cycle = OnCycle(len({*cycle.places.values()}), places, places)
+        reading = by_date(as_days, texts, is_clear)
+        return reading and replace(reading, on_cycle=on_cycle)
 
     def _found_in(self, cycle: Cycle) -> dict[int, tuple[float, list[int]]]:
         """By position, the place of a label's name, and the numbers beside it."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bertsort_sql.ordering.rules.calendar.named_dates import TWO_DAYS, NamedDates
 from bertsort_sql.ordering.rules.calendar.names import english_cycles
@@ -33,8 +34,11 @@ def _read_spans(labels: Sequence[str]) -> Reading | None:
     dated = [all(re.search(r"\d{4}", text) for text in side) for side in sides]
     if dated[0] != dated[1]:
         return starts if dated[0] else ends
-    is_clear = starts.order == ends.order and ends.confidence == CLEAR
-    return starts if is_clear else starts.at_most(AMBIGUOUS)
+    if starts.order != ends.order or ends.confidence != CLEAR:
+        return starts.at_most(AMBIGUOUS)
+    if starts.on_cycle and ends.on_cycle:
+        return replace(starts, on_cycle=starts.on_cycle._replace(ends=ends.on_cycle.ends))
+    return starts
 
 
 def _start_and_end(text: str) -> tuple[str, str]:

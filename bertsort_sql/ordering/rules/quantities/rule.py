@@ -19,6 +19,7 @@ from bertsort_sql.ordering.rules.reading import (
     DOUBTFUL,
     LIKELY,
     TILED,
+    OnCycle,
     Reading,
     by_keys,
     in_key_order,
@@ -121,12 +122,20 @@ def _read(amounts: Amounts, texts: list[str], nothings: set[int]) -> Reading | N
         has_unread_words=has_unread_words,
         is_gapless=is_gapless(ascending),
         likely_lowest=() if looks_back else tuple(lowest),
+        on_cycle=_on_the_clock(ascending),
     )
     if not all(map(_may_be_a_name, ascending)):
         return reading
     if len(keys) < len(texts) and ascending[0].is_ordinal:  # "second class", "premium"
         reading = reading.at_most(LIKELY)
     return _as_numbered_names(reading, ascending)
+
+
+def _on_the_clock(ascending: list[Amount]) -> OnCycle | None:
+    """None for a stopwatch's "58:45"."""
+    if not all(a.dimension == "clock" and 0 <= a.low <= 24 for a in ascending):
+        return None
+    return OnCycle(24, [a.low for a in ascending], [a.high for a in ascending])
 
 
 def _as_numbered_names(reading: Reading, ascending: list[Amount]) -> Reading:
