@@ -17,6 +17,7 @@ from bertsort_sql.dialects.jinja import as_expression, call, placeholder
 from bertsort_sql.dialects.portable import Portable
 from bertsort_sql.dialects.typed import NeedsKindError
 from bertsort_sql.dictionary.rows.repeats import FEWEST_TARGETS, MOST_DISAGREEMENT
+from bertsort_sql.encoding.cell_parts import UTC_TIME_TEXT
 from bertsort_sql.lookup.same_value import (
     CASE_MATTERS,
     KEY_FORMS,
@@ -54,6 +55,7 @@ _CONSTANTS = {
     "case_matters": CASE_MATTERS,
     "key_forms": [[family, form] for family, forms in KEY_FORMS.items() for form in forms],
     "kind_patterns": list(map(list, KIND_PATTERNS.items())),
+    "utc_time_text": UTC_TIME_TEXT,
     "number_kinds": list(NUMBER_KINDS),
     "seed_escapes": list(map(list, ORIGINALS.items())),
     "least_known_fraction": LEAST_KNOWN_FRACTION,

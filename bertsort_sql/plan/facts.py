@@ -11,7 +11,7 @@ from bertsort_sql.dialects import DUCKDB
 from bertsort_sql.encoding.flags import MOST_FLAGS
 from bertsort_sql.errors import DataError
 from bertsort_sql.plan.table import Table
-from bertsort_sql.support.sql_types import NUMBER_KINDS, Kind, kind_of
+from bertsort_sql.support.sql_types import NUMBER_KINDS, Kind, kind_to_read
 
 _SAMPLED_ROWS = 10_000
 _MANY_BUCKETS = 10**9
@@ -62,10 +62,7 @@ def snake_case(name: str) -> str:
 
 def gather_facts(table: Table, ids: Collection[str]) -> dict[str, Facts]:
     """Of each column but those of lists, records and the like."""
-    kinds: dict[str, Kind] = {
-        name: "text" if sql_type.upper().startswith(("ENUM(", "UUID")) else kind_of(sql_type)
-        for name, sql_type in table.types.items()
-    }
+    kinds = {name: kind_to_read(sql_type) for name, sql_type in table.types.items()}
     names = [name for name, kind in kinds.items() if kind != "other"]
     ((n_rows,),) = table.select(["count(*)"])
     if not (n_rows and names):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from bertsort_sql.plan.clocks import holds_times
 from bertsort_sql.plan.facts import Facts, fixes_in_all_rows
-from bertsort_sql.plan.groups import lies_within
+from bertsort_sql.plan.groups import has_unnamed_rows, lies_within
 from bertsort_sql.plan.roles import Folds
 from bertsort_sql.plan.table import Table
 
@@ -37,9 +37,9 @@ def choose_folds(
     ]
     if chosen is given:
         return Folds(time, key=chosen.name), doubts
-    if n_empty := chosen.n_rows - chosen.n_filled:
+    if has_unnamed_rows(chosen):
         doubts.append(
-            f"'{chosen.name}' is missing in {n_empty:,} of {chosen.n_rows:,} rows, which count as "
-            "one group. Fill it in where such a row belongs with others, or it may see them"
+            f"'{chosen.name}' is missing in some rows, or has a stand-in such as 0, and those count "
+            "as one group. Fill it in where such a row belongs with others, or it may see them"
         )
     return Folds(time, group=chosen.name), doubts

@@ -119,6 +119,11 @@ def lies_within(inner: Facts, outer: Facts) -> bool:
     return bool((n_parts - 1).sum() <= (1 - SUSPECT) * (is_named.sum() - len(n_parts)) / 2)
 
 
+def has_unnamed_rows(group: Facts) -> bool:
+    """Whether some rows have no value, blank text, or a placeholder."""
+    return group.n_filled < group.n_rows or (_placeholders(group) | group.values.eq("")).any()
+
+
 def _may_name_groups(column: Facts) -> bool:
     fewest = _FEWEST_GROUPS if column.is_called_an_id else MOST_FLAGS + 1
     if not fewest <= column.n_distinct < column.n_filled:

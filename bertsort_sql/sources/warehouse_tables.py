@@ -10,7 +10,7 @@ from bertsort_sql.errors import DataError
 from bertsort_sql.sources.transfer import TableName, Transfer
 from bertsort_sql.support.scratch import unique_name
 from bertsort_sql.support.sql_text import identifier
-from bertsort_sql.support.sql_types import Kind, kind_of
+from bertsort_sql.support.sql_types import Kind, kind_of, kind_to_read
 from bertsort_sql.tables.kinds import kind_of_table, stored_type
 
 SCRATCH_TYPES: Mapping[Kind, str] = {
@@ -76,12 +76,10 @@ def pull_rows(
     """A user's table, less its columns of lists, records and the like."""
     cells, types = [], {}
     for name, own in table.types.items():
-        # A UUID or an ENUM has a text.
-        if (kind := kind_of(own)) != "other" or own.upper().startswith(("ENUM", "UUID")):
+        if kind_to_read(own) != "other":
+            kind, cell = kind_of(own), transfer.identifier(name)
             types[identifier(name)] = sql_type = SCRATCH_TYPES.get(kind, "VARCHAR")
-            cells.append(
-                cell_for_reading(transfer.engine, transfer.identifier(name), kind, sql_type)
-            )
+            cells.append(cell_for_reading(transfer.engine, cell, kind, sql_type))
     return pull_query(transfer, session, _select(cells, table), types)
 
 

@@ -26,3 +26,8 @@ KIND_PATTERNS: dict[Kind, str] = {
 def kind_of(sql_type: str) -> Kind:
     name = sql_type.lower()
     return next((kind for kind, it in KIND_PATTERNS.items() if re.fullmatch(it, name)), "other")
+
+
+def kind_to_read(sql_type: str) -> Kind:
+    """A UUID or an ENUM has a text, so only lists, records and the like are left as 'other'."""
+    return "text" if re.fullmatch(r"(?is)uuid|enum\d*([(].*[)])?", sql_type) else kind_of(sql_type)

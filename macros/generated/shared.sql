@@ -44,6 +44,10 @@
     {{ return([['text', '(text|citext|n?(var)?char|character( varying)?|string)([(][a-z0-9]+[)])?( collate.*)?'], ['integer', 'u?(tiny|small|big|huge)?int(eger|[0-9]*)|(number|numeric|decimal)[(][0-9]+, ?0[)]'], ['decimal', '(number|(big)?numeric|decimal)([(][0-9, ]+[)])?'], ['float', 'float[0-9]*|real|double( precision)?'], ['boolean', 'bool(ean)?'], ['date', 'date(32)?'], ['timestamp', '(timestamp(_ntz|_[mn]?s)?|datetime(64)?)([(][0-9]+[)])?( without time zone)?'], ['zoned', 'timestamp(_?l?tz([(][0-9][)])?|.* with time zone)|datetime(64)?[(].*[a-z].*[)]']]) }}
 {%- endmacro %}
 
+{% macro _utc_time_text() -%}
+    {{ return('^((?:[0-9]{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)|(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)-02-29)(?:[T ](?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]+)?)?(?:Z|[+]00(?::?00)?)?)?)$') }}
+{%- endmacro %}
+
 {% macro _number_kinds() -%}
     {{ return(['integer', 'decimal', 'float']) }}
 {%- endmacro %}

@@ -4,11 +4,7 @@
     {% if bertsort_sql._holds_times(relation, column) %}  {#- or infinity -#}
         {{ return('case when ' ~ text ~ " like '____-__-__%' then " ~ text ~ ' end') }}
     {% endif %}
-    {#- Only days that exist, since a cast of any other would fail the query. -#}
-    {% set usual = '(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31' %}
-    {% set leap = '(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)-02-29' %}
-    {% set clock = '[T ](?:[01][0-9]|2[0-3]):[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?(?:Z|[+]00(?::?00)?)?' %}
-    {{ return(bertsort_sql._regexp_part(text, '^((?:[0-9]{4}-(?:' ~ usual ~ ')|' ~ leap ~ ')(?:' ~ clock ~ ')?)$')) }}
+    {{ return(bertsort_sql._regexp_part(text, bertsort_sql._utc_time_text())) }}
 {% endmacro %}
 
 

@@ -90,7 +90,7 @@ class SameAsPython:
             ordered_at=new["ordered_at"].astype(str),
             discount=new["discount"].astype("float32"),
         )
-        batches["broken"] = planted(new, ["numbers as text"]).drop(columns="channel")
+        batches["broken"] = planted(new, ["numbers as text", "no times"]).drop(columns="channel")
         batches["empty"] = new.convert_dtypes()[:0]  # so that its texts keep their type
         tables = batches | {
             "first_night": old,
@@ -127,7 +127,7 @@ class SameAsPython:
         report = fitted.check(batches[name])
         lines = {f"{it.column}: {it.finding}." for it in report[report["drifted"]].itertuples()}
         assert statuses[f"in_{name}"] == "warn"
-        assert len(lines) == ({"broken": 2, "empty": 11}.get(name) or len(PLANTED[name]))
+        assert len(lines) == ({"broken": 3, "empty": 11}.get(name) or len(PLANTED[name]))
         own = {
             line.strip() for line in said[f"in_{name}"].splitlines() if re.match(r"  \w+:", line)
         }

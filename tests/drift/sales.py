@@ -106,5 +106,12 @@ FAULTS = {
     "a box gone": ("extras", lambda cells: cells.str.replace("express", "gift wrap"), "'express'"),
     "no members": ("is_member", lambda cells: cells & False, "'true' in 0 of"),
     "no time of day": ("ordered_at", lambda cells: cells.dt.floor("D"), "the hour '00' in"),
+    "no times": (
+        "ordered_at",
+        lambda cells: pd.Series(
+            ["2024-02-30", "2024-03-01 09:30 PM", *cells[2:].astype(str)], cells.index
+        ),
+        "no time, such as '2024-02-30', '2024-03-01 09:30 PM', in 2 of",
+    ),
     "1970": ("ordered_at", _every(9, lambda _: pd.Timestamp(0)), "such as '1970-01-01"),
 }

@@ -83,7 +83,7 @@ def test_a_fault_is_named(fitted, tonight, fault):
         ("price", pd.Timestamp("2024-01-01"), "it is timestamp now"),
         ("price", None, "no value in 3 of 3 rows (100%), against 0% at the fit"),
         ("ordered_at", 20240131, "values that are no time, such as '20240131'"),
-        ("ordered_at", "2024-13-45", "holds something else"),
+        ("ordered_at", "2024-13-45", "no time, such as '2024-13-45'"),
         ("ordered_at", pd.Timestamp("2024-01-01", tz="Asia/Tokyo"), "now has Asia/Tokyo"),
         ("channel", [[1], [2], [3]], "holds lists"),
     ],

@@ -27,6 +27,10 @@ TEXTS = [
     "🙂",
 ]  # fmt: skip
 CHOICES = ["gift wrap", "express", "note (short, plain)", "it's 100%", "{x}\\"]
+NO_TIMES = [
+    "31/01/2024", "0000-00-00 00:00:00", "2024-01-31 09:30+05:00", "2024-01-31 09:30 PM",
+    "2024-01-31 9:30", "2024-01-31 09:30:00 EST", "2024-01-31 24:00", "2024-01-31?",
+]  # fmt: skip
 TASKS = ["regression", "binary", "multiclass"]
 
 _PARIS = ZoneInfo("Europe/Paris")

@@ -1,7 +1,10 @@
 """A whole table's features are the same in memory, in its query and from the macros."""
 
+import calendar
+import re
 import sqlite3
 import warnings
+from contextlib import closing
 
 import duckdb
 import numpy as np
@@ -9,13 +12,16 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 import sqlglot
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bertsort_sql import TableEncoder
+from bertsort_sql.encoding.cell_parts import UTC_TIME_TEXT
 from bertsort_sql.encoding.flags import describe_flags
 from bertsort_sql.encoding.ids import IdTable
+from bertsort_sql.errors import DataError
 from tests.api.orders import CHANNELS, EXTRAS, SIZES, encoder, orders
+from tests.encoding.awkward_tables import NO_TIMES
 
 ROWS, MARGIN = orders(800)
 ROWS["born"] = pd.Timestamp("1970-01-01") + pd.to_timedelta(ROWS.customer_id * 99, "D")
@@ -74,11 +80,28 @@ def test_the_query_equals_transform(fitted, query, data):
         assert_served(fitted, rows, connection.sql(f"from ({query}) order by n").to_arrow_table())
 
 
-def test_a_text_that_is_no_time_fails_the_query_too(query):
+@pytest.mark.parametrize("text", NO_TIMES)
+def test_a_text_that_is_no_time_gives_no_number(with_no_ids, text):
+    rows = ROWS[:1].assign(ordered_at=text)
+    with pytest.raises(DataError, match="'ordered_at' is encoded as times"):
+        with_no_ids.transform(rows)
     with duckdb.connect() as connection:
-        connection.register("given", ROWS[:1].assign(ordered_at="2024-01-31 09:30+05:00"))
+        connection.register("given", rows)
         with pytest.raises(duckdb.Error, match="'ordered_at' holds something that is no time"):
-            connection.sql(query).fetchall()
+            connection.sql(with_no_ids.to_sql("given")).fetchall()
+    with closing(sqlite3.connect(":memory:")) as connection:
+        rows.to_sql("given", connection)
+        served = pd.read_sql(with_no_ids.to_sql("given", "sqlite"), connection)
+    assert served["ordered_at_hour"].isna().all()
+
+
+@given(st.tuples(st.integers(1, 2400), st.integers(0, 13), st.sampled_from([0, 1, *range(28, 33)])))
+@example((1900, 2, 29))
+@example((2000, 2, 29))
+def test_just_the_days_that_exist_are_times(parts):
+    year, month, day = parts
+    exists = 1 <= month <= 12 and 1 <= day <= calendar.monthrange(year, month)[1]
+    assert bool(re.match(UTC_TIME_TEXT, f"{year:04}-{month:02}-{day:02}")) == exists
 
 
 @pytest.fixture(scope="module")

@@ -23,6 +23,7 @@ def planned(y, order=ROW, fold_key=None, time=None, **columns):
 
 GROUPS = {
     "one missing": (np.where(ROW == 5, np.nan, FOUR), COIN[FOUR]),
+    "one blank": (np.where(ROW == 5, "", FOUR.astype(str)), COIN[FOUR]),
     "many missing": (np.where(FOUR % 5 < 2, np.nan, FOUR), COIN[FOUR]),
     "0 for none": (np.where(FOUR % 5, FOUR, 0), EFFECT[FOUR]),
     "two words for none": (
@@ -41,7 +42,8 @@ def test_rows_that_share_their_outcome_set_the_folds(case, caplog):
     column, y = GROUPS[case]
     plan = planned(y, lot_id=column)
     assert (plan.folds, plan.having(Role.GIVEAWAY)) == (Folds(group="lot_id"), ["lot_id"])
-    assert ("which count as one group" in caplog.text) == ("missing" in case)
+    is_whole = case in ("large", "nearly, in runs", "a part of an amount, in runs")
+    assert ("count as one group" not in caplog.text) == is_whole
 
 
 def test_shuffled_rows_belong_together_by_their_time_or_their_name(caplog):

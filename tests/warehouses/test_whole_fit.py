@@ -40,10 +40,10 @@ def test_the_query_gives_what_transform_gives(engine, fit, is_inline, tmp_path):
         tables.assert_same_features(found, expected)
 
 
-@pytest.mark.parametrize("text", ["31/01/2024", "2024-02-30", "2024-01-31 09:30+05:00"])
+@pytest.mark.parametrize("text", [*tables.NO_TIMES, "2024-02-30"])
 def test_a_text_that_is_no_time_fails_the_query(engine, fit, text, tmp_path):
     query = run(
         "export", fit, f"--dialect={engine.name}", "--from=raw.new_rows", "--column=sold_at"
     )
-    with pytest.raises(Exception, match=r"is no time|2024-02-30"):
+    with pytest.raises(Exception, match="is no time"):
         served(engine, query, pa.table({"n": [0], "sold_at": [text]}), tmp_path)

@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from bertsort_sql.dictionary.time.clock import is_moment
 from bertsort_sql.encoding.batch import find_levels
-from bertsort_sql.encoding.cell_parts import TIME_TEXT, parts_of
+from bertsort_sql.encoding.cell_parts import TIME_TEXT, UTC_TIME_TEXT, parts_of
 from bertsort_sql.encoding.cells import Boxes, Moments, Numbers
 from bertsort_sql.encoding.levels import UNKNOWN, Levels
 from bertsort_sql.lookup.same_value import EDGE
@@ -123,10 +122,8 @@ def _of_times(column: FittedColumn, array: pa.Array, fitted: Mapping[Level, Usua
         distinct = Distinct.of(array, column.name)
         given = [text or None for text in distinct.texts]
         array = pa.array([*given, None], pa.string()).take(distinct.places)
-        moments = [
-            text if is_moment(text) or (column.zone and re.fullmatch(TIME_TEXT, text)) else None
-            for text in distinct.texts
-        ]
+        pattern = TIME_TEXT if column.zone else UTC_TIME_TEXT
+        moments = [text if re.fullmatch(pattern, text) else None for text in distinct.texts]
         readable = pa.array([*moments, None], pa.string()).take(distinct.places)
     parts = parts_of(Moments(column.name, column.zone), readable)
     levels = [Level(Kind.LEVEL, f"{hour:02}") for hour in range(24)]

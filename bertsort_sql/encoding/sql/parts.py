@@ -3,6 +3,7 @@
 from sqlglot import exp, parse_one
 
 from bertsort_sql.dialects import ENGINES
+from bertsort_sql.encoding.cell_parts import UTC_TIME_TEXT
 from bertsort_sql.encoding.cells import Boxes, Moments, Part
 from bertsort_sql.encoding.sql.dialect import SqlDialect, text, verbatim
 from bertsort_sql.encoding.sql.matching import cell_key, refusing, utc_text
@@ -15,8 +16,12 @@ _CALENDAR = {
     "hour": "substring(:text || ' 00', 12, 2)",
     "weekday": "(:days % 7 + 10) % 7 + 1",
 }
-_IS_NO_TIME = """not :text like '____-__-__%' or :text like '%:%-%'
-    or (:text like '%+%' and not :text like '%+00%')"""
+# For a dialect whose patterns we do not know. The last test is for "09:30 PM" and "09:30 EST".
+_IS_NO_TIME = """not (:text like '____-__-__' or :text like '____-__-_____:__%')
+    or not substring(:text, 6, 5) between '01-01' and '12-31'
+    or substring(:text || ' 00', 12, 2) > '23'
+    or :text like '%:%-%' or (:text like '%+%' and not :text like '%+00%')
+    or not substring(replace(:text, 'Z', '0'), length(:text), 1) between '0' and '9'"""
 _NO_TIME = (
     "holds something that is no time, or text with an offset such as +02:00. Cast it to a date or "
     "a timestamp, with a zone if it has an offset."
@@ -37,13 +42,20 @@ def part_sql(part: Part, column: exp.Column, dialect: SqlDialect) -> exp.Expr:
 def _calendar_part(name: str, cells: Moments, column: exp.Column, dialect: SqlDialect) -> exp.Expr:
     moment = _filled("nullif(:text, '')", text=utc_text(column, bool(cells.zone), dialect))
     day = _filled("substring(:text, 1, 10)", text=moment)
-    is_no_time = _filled(_IS_NO_TIME, text=moment)
+    is_no_time = _is_no_time(moment, dialect)
     if name == "weekday" and dialect.facts.may_move_dates:
         is_no_time = exp.or_(is_no_time, exp.cast(_date(day, dialect), "text").neq(day))
     fault = f"bertsort_sql: '{cells.column}' {_NO_TIME}"
     is_time = refusing(is_no_time, fault, dialect)
     part = _filled(_CALENDAR[name], text=moment, days=_days_since_1970(day, dialect))
     return exp.Case(ifs=[exp.If(this=is_time, true=part)])
+
+
+def _is_no_time(moment: exp.Expr, dialect: SqlDialect) -> exp.Expr:
+    if not (engine := ENGINES.get(dialect.name)):
+        return _filled(_IS_NO_TIME, text=moment)
+    read = engine.regexp_part(dialect.write(moment, pretty=False), UTC_TIME_TEXT)
+    return _filled("not :text is null and :read is null", text=moment, read=verbatim(read))
 
 
 def _date(day: exp.Expr, dialect: SqlDialect) -> exp.Expr:

@@ -20,10 +20,8 @@
         {% set number = bertsort_sql._column_as_double(cell) if is_typed else bertsort_sql._number_in('trim(' ~ text ~ ')') %}
         {{ return({'text': 'nullif(' ~ text ~ ", 'nan')", 'amount': 'case when ' ~ bertsort_sql._is_finite(number) ~ ' then ' ~ number ~ ' end'}) }}
     {% elif role == 'time' %}
-        {#- With a 1 before it, the year 0001 is a number too. -#}
-        {% set year = bertsort_sql._number_in("('1' || substring(" ~ text ~ ', 1, 4))') ~ ' - 10000' %}
-        {% set is_time = "@ like '____-__-__%' and not @ like '%:%-%' and (not @ like '%+%' or @ like '%+00%')" | replace('@', text) %}
-        {{ return({'text': 'nullif(' ~ text ~ ", '')", 'amount': 'case when ' ~ is_time ~ ' then ' ~ year ~ ' end'}) }}
+        {% set year = bertsort_sql._calendar_part(bertsort_sql._text_of_time(relation, column), 'year') %}
+        {{ return({'text': 'nullif(' ~ text ~ ", '')", 'amount': bertsort_sql._double(year)}) }}
     {% elif role == 'boolean' %}
         {% set forms = {'0': [], '1': []} %}
         {% for family, form in bertsort_sql._key_forms() if family in forms %}{% do forms[family].append("'" ~ form ~ "'") %}{% endfor %}
