@@ -1,5 +1,6 @@
 """Has the planner look at a frame, and at what is given beside it."""
 
+import numpy as np
 import pyarrow as pa
 
 from bertsort_sql.api.column_clues import equal_column, target_among
@@ -9,6 +10,7 @@ from bertsort_sql.api.lookup_request import request_for, settings_in, source_of,
 from bertsort_sql.api.progress_bar import progress_bar
 from bertsort_sql.api.table_arguments import TableArguments
 from bertsort_sql.api.training_table import BesideX
+from bertsort_sql.dictionary.rows.repeats import first_alike
 from bertsort_sql.errors import DataError, SettingsError
 from bertsort_sql.plan import DuckDbTable, Plan, Role, plan_table
 from bertsort_sql.sources.arrow_values import Distinct, decoded, sql_type_of, value_type
@@ -70,6 +72,11 @@ def plan_frame(
     return plan, arrays
 
 
+def joint_groups(plan: Plan, arrays: dict[str, pa.Array]) -> np.ndarray:
+    """A number for each row, which is equal where the plan's `joint` columns all are."""
+    return first_alike(Distinct.of(arrays[it], it, as_ids=True).places for it in plan.folds.joint)
+
+
 def _name_of_y(frame: Frame, own_name: object) -> str:
     """As the user knows it, unless a column of X has that name."""
     name = own_name if isinstance(own_name, str) and own_name else "y"
@@ -77,7 +84,7 @@ def _name_of_y(frame: Frame, own_name: object) -> str:
 
 
 def _warn_of_the_index(frame: Frame, plan: Plan, given: TableArguments) -> None:
-    has_groups = plan.folds.group or plan.folds.key not in (None, plan.key)
+    has_groups = plan.folds.columns not in ((), (plan.key,))
     for name, are_times in frame.telling_labels().items():
         if are_times and given.time is None and not plan.folds.time:
             warn(

@@ -15,6 +15,7 @@ from sklearn.utils import check_array
 from bertsort_sql.errors import DataError, SettingsError, did_you_mean
 from bertsort_sql.lookup.request import find_name
 from bertsort_sql.sources.arrow_values import as_arrow
+from bertsort_sql.support.progress import warn
 
 # A column of a result: its name, and the input's column at a position or new values.
 # Among new numbers, NaN is a missing value.
@@ -144,6 +145,16 @@ class _PandasFrame(Frame):
 
     def column(self, position: int) -> pa.Array:
         return as_arrow(self._series(position))
+
+    def beside(self, values: Any, name: str) -> pa.Array:
+        found, own = super().beside(values, name), self._table.index
+        labels = values.index if isinstance(values, pd.Series | pd.DataFrame) else own
+        if not labels.equals(own) and own.is_unique and own.to_flat_index().isin(labels).all():
+            warn(
+                f"{name} has X's index in another order, and is matched to X by position. If its "
+                f"labels are right, pass {name}.loc[X.index]"
+            )
+        return found
 
     def repeated_labels(self) -> list[pa.Array]:
         index = self._table.index

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bertsort_sql.api.drift.profiling import profile_of
-from bertsort_sql.api.frame_plan import plan_frame
+from bertsort_sql.api.frame_plan import joint_groups, plan_frame
 from bertsort_sql.api.frames import Frame
 from bertsort_sql.api.table_arguments import TableArguments
 from bertsort_sql.api.training_table import BesideX, TrainingTable, details_of
@@ -109,7 +109,9 @@ def _training_table(
         "target": plan.target if plan.target in frame.names else None,
         "fold_key": key if key in frame.names else None,
     }
-    if settings["fold_key"]:
+    if plan.folds.joint:
+        beside = beside._replace(groups=joint_groups(plan, arrays))
+    elif settings["fold_key"]:
         if beside.groups is None and not given.fold_key:  # the key was only guessed
             own = {name: arrays[name] for name in ids}
             warn_of_shared_outcomes(own, arrays[plan.target or ""], arrays[settings["fold_key"]])
@@ -133,6 +135,8 @@ def _reason(plan: Plan, name: str, weights: pa.Table | None) -> str:
             remarks.append("the folds are spans of it")
         elif name == folds.time:
             remarks.append("a training row learns only from rows that are earlier by it")
+        elif name in folds.joint:
+            remarks.append(f"rows with one {folds.in_words} never see each other")
         elif name in (folds.key, folds.group) and folds.time:
             remarks.append("a training row learns from no row that has its value")
         elif name in (folds.key, folds.group):

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from bertsort_sql.dictionary.time.clock import DAY_TEXT
 from bertsort_sql.encoding.cells import Boxes, Cells, Moments, Numbers
 from bertsort_sql.errors import DataError
 from bertsort_sql.lookup.same_value import EDGE
@@ -15,17 +16,11 @@ from bertsort_sql.support.progress import warn
 
 UNREADABLE_TIME = "Cast it to a date or a timestamp, or write it as 2024-01-31 09:30."
 UTC_ZONES = ("UTC", "Etc/UTC", "+00:00")
-# Only days that exist, since a cast of any other would fail a query.
-_DAY = (
-    "(?:[0-9]{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)"
-    "|(?:0[13578]|1[02])-31)"
-    "|(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)-02-29)"
-)
 _CLOCK = "[T ](?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]+)?)?"
 # Its one bracket finds the offset.
-TIME_TEXT = _DAY + "(?:" + _CLOCK + "(Z|[+-][0-9]{2}(?::?[0-9]{2})?)?)?"
+TIME_TEXT = DAY_TEXT + "(?:" + _CLOCK + "(Z|[+-][0-9]{2}(?::?[0-9]{2})?)?)?"
 # What SQL can read, having no way to apply an offset. Its one bracket finds all of it.
-UTC_TIME_TEXT = f"^({_DAY}(?:{_CLOCK}(?:Z|[+]00(?::?00)?)?)?)$"
+UTC_TIME_TEXT = f"^({DAY_TEXT}(?:{_CLOCK}(?:Z|[+]00(?::?00)?)?)?)$"
 
 
 def parts_of(cells: Cells, array: pa.Array) -> dict[str, np.ndarray]:

@@ -13,8 +13,10 @@ from bertsort_sql.tables.manifest import CalendarPart
 
 _ENOUGH_TIMES, _FEWEST_TIMES = 5, 3  # distinct ones: one for each span, and what `evaluate` needs
 _MOSTLY, _ENOUGH = 0.9, 300
-# 20240131 or 202401. One missing value makes floats of them.
-_DATE_KEY = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?(\.0+)?")
+# 202401, 20240131 or 20240131093000. One missing value makes floats of them.
+_DATE_KEY = re.compile(
+    r"(19|20)\d\d(0[1-9]|1[0-2])((0[1-9]|[12]\d|3[01])(([01]\d|2[0-3])([0-5]\d){0,2})?)?(\.0+)?"
+)
 # Seconds to nanoseconds, from 1989.
 _UNIX_TIME = re.compile(r"([6-9]|[12]\d)\d{8}(\d{3}){0,3}(\.\d+)?")
 _NAME_OF_A_TIME = re.compile(r"(.*_)?(timestamp|(date|unix)?time|date|epoch|ts|at)(_\w{1,4})?")
@@ -23,12 +25,16 @@ _BEGINNING = re.compile(f"{_BIRTH}|sign(ed)?_?up|join|regist|enrol|hire|since|fo
 _MOST_YEARS_OF_BIRTHS = 15  # in a table whose rows are the births themselves
 _MONTH = re.compile(r"(19|20)\d\d[-/](0[1-9]|1[0-2])")
 _YEAR = r"(19|20)\d\d"
-_PART_OF_A_YEAR = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|[qhmw]\d\d?"
-_PERIOD = re.compile(  # Jan 2024, Jan-24, 2024Q1, 2024-W05, 1/2024 or 2024-1
+_NAME_OF_A_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_PART_OF_A_YEAR = rf"{_NAME_OF_A_MONTH}|[qhmw]\d\d?"
+_WRITTEN_TIME = re.compile(  # Jan 2024, Jan-24, 2024Q1, 2024-W05, 1/2024, 2024-1 or 31JAN2024 09:30
     rf"({_PART_OF_A_YEAR})\W*{_YEAR}|({_PART_OF_A_YEAR})\W+\d\d|{_YEAR}\W*({_PART_OF_A_YEAR})"
-    rf"|\d\d?[-/.]{_YEAR}|{_YEAR}[-/.]\d\d?",
+    rf"|\d\d?[-/.]{_YEAR}|{_YEAR}[-/.]\d\d?|\d\d{_NAME_OF_A_MONTH}\d\d.*"
+    rf"|(.*\W)?{_NAME_OF_A_MONTH}\W(.*\W)?{_YEAR}(\W.*)?",
     re.IGNORECASE,
 )
+# A `wait_time` is an amount, but these are moments in whatever form.
+_NAME_OF_A_DATE = re.compile(r"(.*_)?(date(time)?|timestamp|dt)|.+_at|date_.+")
 _PLAIN_NUMBER = re.compile(r"\d+(\.\d+)?")
 _NAME_OF_A_COUNTER = re.compile(
     "((fiscal|calendar|report|reporting|snapshot|order|sales?|event|time)_?)?"
@@ -148,7 +154,7 @@ def _why_no_clock(columns: list[Facts], dates: list[Facts]) -> str | None:
     for each in (each for each in columns if each.n_distinct > 1 and not holds_times(each)):
         if held := times_with_offsets(each):
             return f"'{each.name}' holds {held}, {risk}. Cast them to timestamps in UTC"
-        if looks_like_dates(each) or (each.kind == "text" and _all_match(_PERIOD.fullmatch, each)):
+        if looks_like_dates(each) or _may_hold_dates(each):
             return (
                 f"'{each.name}' holds dates, but not all are written as 2024-01-31, {risk}. "
                 "Mend them, and start again"
@@ -171,6 +177,16 @@ def _why_no_clock(columns: list[Facts], dates: list[Facts]) -> str | None:
         f"{' and '.join(counters)} may say when a row happened. If so, a row may see later rows "
         f"until you {fix}. If not, say that there is no `time`"
     )
+
+
+def _may_hold_dates(column: Facts) -> bool:
+    if column.kind == "text" and _all_match(_WRITTEN_TIME.fullmatch, column):
+        return True
+    words = snake_case(column.name)
+    is_named = _NAME_OF_A_DATE.fullmatch(words) and not _BEGINNING.search(words)
+    is_a_counter = _NAME_OF_A_COUNTER.fullmatch(words) and column.kind in NUMBER_KINDS
+    has_years = sum(bool(re.search(r"\d{4}|\d\W\w+\W\d", text)) for text in column.texts)
+    return bool(is_named and not is_a_counter and has_years >= _ENOUGH_TIMES)
 
 
 def _first_word(name: str) -> str:

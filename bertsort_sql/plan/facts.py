@@ -88,19 +88,20 @@ def distinct_texts(table: Table, column: Facts) -> list[str]:
     return sorted(text for (text,) in rows if text is not None)
 
 
-def first_rows(table: Table, column: Facts) -> Facts:
+def first_rows(table: Table, columns: list[Facts]) -> list[Facts]:
     """With a sample that is the table's first rows, in the order in which they are stored."""
-    rows = table.select([_text_sql(table, column)], f"limit {_SAMPLED_ROWS}")
-    return replace(column, sample=pa.array([text for (text,) in rows], pa.string()))
+    return _resampled(table, columns, "")
 
 
 def sampled_by_value(table: Table, columns: list[Facts]) -> list[Facts]:
     """With a sample that is all the rows of some values of the first of them."""
+    draw = table.engine.hash_bucket(_text_sql(table, columns[0]), _MANY_BUCKETS)
+    return _resampled(table, columns, "order by 1", draw)
+
+
+def _resampled(table: Table, columns: list[Facts], order: str, draw: str = "0") -> list[Facts]:
     texts = [_text_sql(table, each) for each in columns]
-    draw = table.engine.hash_bucket(texts[0], _MANY_BUCKETS)
-    _, *samples = zip(
-        *table.select([draw, *texts], f"order by 1 limit {_SAMPLED_ROWS}"), strict=True
-    )
+    _, *samples = zip(*table.select([draw, *texts], f"{order} limit {_SAMPLED_ROWS}"), strict=True)
     return [
         replace(each, sample=pa.array(cells, pa.string()))
         for each, cells in zip(columns, samples, strict=True)

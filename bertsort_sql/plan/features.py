@@ -7,6 +7,7 @@ from itertools import islice
 from bertsort_sql.encoding.flags import MOST_FLAGS
 from bertsort_sql.files.readers.cells import kind_of as kind_of_cells
 from bertsort_sql.lookup.summary import ColumnSummary
+from bertsort_sql.ordering.labels.patterns import CURRENCY_SIGNS
 from bertsort_sql.plan.clocks import is_text_of_times, looks_like_dates, times_with_offsets
 from bertsort_sql.plan.facts import Facts
 from bertsort_sql.plan.roles import Choice, Folds, Role
@@ -16,6 +17,8 @@ from bertsort_sql.support.sql_types import NUMBER_KINDS, TIME_KINDS
 _MOST_LEVELS_FOR_SOME_FLAGS = 100
 _NEARLY_ALL = 0.98
 _MOST_WORDS = 3
+_SIGN = re.compile(f"[%{CURRENCY_SIGNS}]")
+_FEWEST_REGULARS, _ROWS_OF_A_REGULAR = 10, 5
 
 
 def choose_feature(
@@ -40,7 +43,7 @@ def choose_feature(
         if column.n_distinct <= MOST_FLAGS and not 2 < column.n_distinct == column.n_filled:
             doubt = ", though it may be a scale" if searched and searched.is_near_miss else ""
             return Choice(Role.FLAGS, f"{n_values}, and no order was found{doubt}")
-        if 2 * column.n_distinct > column.n_filled:
+        if 2 * column.n_distinct > column.n_filled and not _has_regulars(column):
             return Choice(Role.UNUSABLE, f"{n_values} in {column.n_filled:,} rows: few recur")
     if column.name in (folds.key, folds.time):
         return Choice(Role.FOLD_KEY, "the fold key")
@@ -66,6 +69,13 @@ def _flags_do(column: Facts) -> bool:
     return not column.is_called_an_id and counts.head(MOST_FLAGS).sum() > _NEARLY_ALL * counts.sum()
 
 
+def _has_regulars(column: Facts) -> bool:
+    """Whether many rows are of values that come often, however long the tail of the others is."""
+    counts = column.values.value_counts()
+    regulars = counts[counts >= _ROWS_OF_A_REGULAR].iloc[1:]  # the first may stand for "none"
+    return len(regulars) >= _FEWEST_REGULARS and 10 * regulars.sum() >= counts.sum()
+
+
 def _as_no_category(column: Facts) -> Choice | None:
     if column.kind in NUMBER_KINDS:
         return None if column.is_called_an_id else Choice(Role.NUMBER, "a number")
@@ -81,9 +91,11 @@ def _as_no_category(column: Facts) -> Choice | None:
 def _are_amounts(column: Facts) -> bool:
     """A few words may stand for "unknown" among them. Digits that recur mostly name things."""
     texts = column.texts
+    if has_signs := len(texts) > MOST_FLAGS and any(map(_SIGN.search, texts)):
+        texts = {_SIGN.sub("", text) for text in texts}
     words = set(islice((it for it in texts if kind_of_cells([it]) != "numbers"), _MOST_WORDS + 1))
     numbers = texts - words
     if len(words) > _MOST_WORDS or len(numbers) <= len(words):
         return False
     few_recur = len(numbers) > MOST_FLAGS and 2 * column.n_distinct > column.n_filled
-    return has_decimals(numbers) or (few_recur and not column.is_called_an_id)
+    return has_signs or has_decimals(numbers) or (few_recur and not column.is_called_an_id)

@@ -39,7 +39,7 @@ def choose_folds(
         return Folds(time, key=chosen.name), doubts
     if has_unnamed_rows(chosen):
         doubts.append(
-            f"'{chosen.name}' is missing in some rows, or has a stand-in such as 0, and those count "
+            f"'{chosen.name}' is missing in some rows, or has a stand-in such as 0. Those count "
             "as one group. Fill it in where such a row belongs with others, or it may see them"
         )
     return Folds(time, group=chosen.name), doubts

@@ -20,8 +20,8 @@ from bertsort_sql.plan.table import Table
 
 _FEWEST_GROUPS = 10
 _PLACEHOLDERS = 3  # so many of the commonest values may stand for "none", as 0 and "" do
-_LARGEST_EVENT = 30  # rows, on average
-_MUCH, _MUCH_FOR_AN_EVENT = 0.5, 0.2  # fractions of the target that a column explains
+LARGEST_EVENT = 30  # rows, on average
+MUCH, MUCH_FOR_AN_EVENT = 0.5, 0.2  # fractions of the target that a column explains
 _ENOUGH_REPEATS = 500  # in a sample
 _NUMBERED = "(.*_)?({})_?(id|no|nr|nbr|num|number|key|code|uuid|name)?"
 _PRODUCTS = "product|item|article|sku"
@@ -55,7 +55,7 @@ class GroupSearch:
         pairs = Neighbours(distinct["value"], distinct["target"], False, self.outcomes.are_numbers)
         if pairs.say_too_little:
             # The rows of a group may all be copies, or the sample may lack a rare class.
-            has_outcomes = rows["target"].nunique() > 1 or not _placeholders(column).any()
+            has_outcomes = rows["target"].nunique() > 1 or not placeholders(column).any()
             return found._replace(is_group=found.is_leak and has_outcomes and not rows.empty)
         is_settled = pairs.settled >= SUSPECT
         if holds_times(column) or looks_like_dates(column):
@@ -66,18 +66,18 @@ class GroupSearch:
         may_be_a_price = self.outcomes.are_numbers and target.n_distinct > MOST_FLAGS
         if is_settled and not (may_be_a_price and _NAME_OF_A_PRODUCT.fullmatch(name)):
             return Finding(evidence, is_leak=True, is_group=True)
-        is_strong, is_event = pairs.explained >= SUSPECT, bool(_NAME_OF_AN_EVENT.fullmatch(name))
-        if not (is_strong or pairs.clearly_explain(_MUCH_FOR_AN_EVENT if is_event else _MUCH)):
+        is_strong, is_event = pairs.explained >= SUSPECT, is_named_for_an_event(column)
+        if not (is_strong or pairs.clearly_explain(MUCH_FOR_AN_EVENT if is_event else MUCH)):
             return found
 
         size = _rows_of_a_value(column)
-        are_together = (is_event and size <= _LARGEST_EVENT) or self._are_together(column, rows)
+        are_together = (is_event and size <= LARGEST_EVENT) or self._are_together(column, rows)
         # Rows that lie apart in the table may only have been shuffled.
         lasts = not are_together and bool(self.clock or _NAME_OF_WHAT_LASTS.fullmatch(name))
         is_few = size < LINES_OF_AN_ORDER
         if is_strong and not lasts and (is_few or pairs.mostly_agree_exactly):
             return Finding(evidence, is_leak=True, is_group=True)
-        if are_together and size <= _LARGEST_EVENT and column.name not in self.named_by_user:
+        if are_together and size <= LARGEST_EVENT and column.name not in self.named_by_user:
             evidence += ", and its rows belong together, as the lines of an order do"
             return Finding(evidence, is_leak=True, is_group=True)
         if found.is_leak and not found.may_be_a_cause:
@@ -90,13 +90,13 @@ class GroupSearch:
         read = {"value": column, "target": self.outcomes.target}
         read |= {"time": self.clock} if self.clock else {}
         rows = pd.DataFrame({part: each.values for part, each in read.items()})
-        rows = rows.assign(is_copy=self.outcomes.is_copy)[~_placeholders(column)]
+        rows = rows.assign(is_copy=self.outcomes.is_copy)[~placeholders(column)]
         # A sample of a large table seldom holds two lines of one order.
         is_thin = rows["value"].duplicated().sum() < _ENOUGH_REPEATS
         if is_thin and len(column.sample) < column.n_rows and _rows_of_a_value(column) > 1.02:
             whole = sampled_by_value(self.table, list(read.values()))
             rows = pd.DataFrame({part: each.values for part, each in zip(read, whole, strict=True)})
-            rows = rows.assign(is_copy=False)[~_placeholders(whole[0])]
+            rows = rows.assign(is_copy=False)[~placeholders(whole[0])]
         rows = rows.dropna(subset=["value", "target"])
         return rows[rows["value"].duplicated(keep=False)]
 
@@ -106,22 +106,30 @@ class GroupSearch:
             dated = rows.dropna()
             times = pd.Series(pd.factorize(dated["time"], sort=True)[0])
             return bool(Neighbours(dated["value"], times, False, True).explained >= SUSPECT)
-        values = first_rows(self.table, column).values
-        values = values[values.notna() & ~values.isin(column.values[_placeholders(column)])]
-        n_runs = values.ne(values.shift()).sum()
-        return bool(len(values) - n_runs > 0.8 * n_runs * (_rows_of_a_value(column) - 1))
+        values = first_rows(self.table, [column])[0].values
+        values = values[values.notna() & ~values.isin(column.values[placeholders(column)])]
+        return stand_in_runs(values, _rows_of_a_value(column))
+
+
+def is_named_for_an_event(column: Facts) -> bool:
+    return bool(_NAME_OF_AN_EVENT.fullmatch(snake_case(column.name)))
+
+
+def stand_in_runs(values: pd.Series, rows_of_a_value: float) -> bool:
+    n_runs = values.ne(values.shift()).sum()
+    return bool(len(values) - n_runs > 0.8 * n_runs * (rows_of_a_value - 1))
 
 
 def lies_within(inner: Facts, outer: Facts) -> bool:
     """Whether folds by `outer` keep nearly all the groups of `inner` whole."""
-    is_named = inner.values.notna() & ~_placeholders(inner)
+    is_named = inner.values.notna() & ~placeholders(inner)
     n_parts = outer.values[is_named].groupby(inner.values[is_named]).nunique(dropna=False)
     return bool((n_parts - 1).sum() <= (1 - SUSPECT) * (is_named.sum() - len(n_parts)) / 2)
 
 
 def has_unnamed_rows(group: Facts) -> bool:
     """Whether some rows have no value, blank text, or a placeholder."""
-    return group.n_filled < group.n_rows or (_placeholders(group) | group.values.eq("")).any()
+    return group.n_filled < group.n_rows or (placeholders(group) | group.values.eq("")).any()
 
 
 def _may_name_groups(column: Facts) -> bool:
@@ -138,7 +146,7 @@ def _marks_an_outcome(values: pd.Series, targets: pd.Series) -> bool:
     return 3 * len(of_the_commonest) > len(targets) and of_the_commonest.nunique() == 1
 
 
-def _placeholders(column: Facts) -> pd.Series:
+def placeholders(column: Facts) -> pd.Series:
     """Which rows of the sample have one of the few levels that are far commoner than the rest."""
     values = column.values
     counts = values.value_counts(dropna=False)
@@ -149,5 +157,5 @@ def _placeholders(column: Facts) -> pd.Series:
 
 def _rows_of_a_value(column: Facts) -> float:
     """On average, over all the table's rows."""
-    n_placeholders = (_placeholders(column) & column.values.notna()).mean() * column.n_rows
+    n_placeholders = (placeholders(column) & column.values.notna()).mean() * column.n_rows
     return (column.n_filled - n_placeholders) / column.n_distinct

@@ -10,7 +10,7 @@ import pandas as pd
 
 # With fewer expected disagreements than this, neighbours may all agree by luck.
 LEAST_EVIDENCE = 6
-_NO_LUCK = 4  # standard errors
+NO_LUCK = 4  # standard errors
 
 
 class Neighbours:
@@ -27,8 +27,8 @@ class Neighbours:
         self.mostly_agree_exactly = 2 * int(np.sum(are_equal & ~differ)) > len(differ)
 
         are_pairs = are_equal | has_order
-        self._evidence = np.count_nonzero(are_pairs) * chance
-        self.say_too_little = self._evidence < LEAST_EVIDENCE
+        self.evidence = np.count_nonzero(are_pairs) * chance
+        self.say_too_little = self.evidence < LEAST_EVIDENCE
         # From about 0 to 1. To `settled`, a near miss is as bad as any other.
         self.explained = self.settled = 0.0
         if self.say_too_little:
@@ -40,7 +40,7 @@ class Neighbours:
 
     def clearly_explain(self, fraction: float) -> bool:
         """So much or more, and not by luck."""
-        return bool(self.explained >= max(fraction, _NO_LUCK / np.sqrt(self._evidence or 1)))
+        return bool(self.explained >= max(fraction, NO_LUCK / np.sqrt(self.evidence or 1)))
 
 
 def disagreement(values: pd.Series) -> float:

@@ -14,6 +14,7 @@ from bertsort_sql.plan.facts import Facts, distinct_texts, gather_facts
 from bertsort_sql.plan.features import as_scale, choose_feature
 from bertsort_sql.plan.folds import Clock, choose_folds
 from bertsort_sql.plan.groups import GroupSearch
+from bertsort_sql.plan.joint_groups import find_joint_group
 from bertsort_sql.plan.keys import find_key
 from bertsort_sql.plan.leaks import Finding, examine, is_date_of_outcomes
 from bertsort_sql.plan.numbered_ids import is_id
@@ -101,10 +102,18 @@ def plan_table(
     for doubt in doubts if with_weights else []:
         warn(doubt)
     clock = facts.get(folds.time or "")
-    for column in with_weights:
-        if clock and column.name not in (*ids, *roles) and fixes(table, column, clock):
-            reason = f"each value has one '{folds.time}', so none has earlier rows to learn from"
+    for column in (each for each in with_weights if clock and fixes(table, each, clock)):
+        reason = f"each value has one '{folds.time}', so none has earlier rows to learn from"
+        if column.name in (*ids, *roles):
+            warn(
+                f"'{column.name}' can get no weights: {reason}. If that is not when a row "
+                "happened, set `time` to what is, or say that there is none"
+            )
+        else:
             choices[column.name] = Choice(Role.UNUSABLE, reason)
+    if outcomes and not (fold_key or folds.group):
+        honest = [facts[name] for name, found in findings.items() if not found.evidence]
+        folds = _with_a_joint_group(table, outcomes.target, folds, choices, facts, honest)
     for name in (name for name in findings if name not in roles):
         _warn_of(name, findings[name], choices[name])
     in_order = {name: choices[name] for name in table.types}
@@ -144,6 +153,30 @@ def _find_leaks(
     groups = [facts[name] for name, found in findings.items() if found.is_group and name != time]
     folds, more = choose_folds(table, groups, time, facts[fold_key] if fold_key else None)
     return findings, folds, doubts + more
+
+
+def _with_a_joint_group(
+    table: Table,
+    target: Facts,
+    folds: Folds,
+    choices: Mapping[str, Choice],
+    facts: Mapping[str, Facts],
+    honest: list[Facts],
+) -> Folds:
+    ids = [name for name, choice in choices.items() if choice.role is Role.ID]
+    partners = [facts[name] for name in dict.fromkeys([*ids, *(each.name for each in honest)])]
+    partners = [it for it in partners if 1 < it.n_levels < it.n_rows and it.name != folds.time]
+    anchors = [facts[name] for name in ids]
+    if not (joint := find_joint_group(table, target, anchors, partners, bool(folds.time))):
+        return folds
+    folds = Folds(folds.time, joint=joint)
+    if set(joint) <= set(ids):  # whose cross then has nothing to learn
+        warn(
+            f"rows with one {folds.in_words} share their outcome, as copies or an order's lines "
+            "do, so they never see each other. If new rows will have the same pairs, give a fold "
+            "key that says which rows belong together"
+        )
+    return folds
 
 
 def _warn_of(name: str, found: Finding, choice: Choice) -> None:

@@ -31,6 +31,16 @@ class Folds(NamedTuple):
     time: str | None = None
     key: str | None = None
     group: str | None = None  # a column in the key's stead, since its rows share their outcome
+    joint: tuple[str, ...] = ()  # columns that name such a group together
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Rows that agree in these never see each other."""
+        return (single,) if (single := self.key or self.group) else self.joint
+
+    @property
+    def in_words(self) -> str:
+        return " and ".join(f"'{name}'" for name in self.columns)
 
 
 @dataclass(frozen=True)

@@ -50,8 +50,8 @@ class DuckDbSource:
             return self._scratch.all(query)
         except duckdb.ConversionException as error:
             raise DataError(
-                f"The training rows cannot be read: {_reason(error)}. Check the types in 'where' "
-                "and the dates in 'time', and refit if the watermark's type has changed.",
+                f"The training rows cannot be read: {_reason(error)}. Check the types in 'where', "
+                "and refit if the watermark's type has changed.",
                 needs_refit=True,
             ) from None
         except duckdb.InvalidInputException as error:  # as a query's own refusal is

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bertsort_sql import TableEncoder
+from bertsort_sql.api.training_table import details_of
 
 SIZES = ["S", "M", "L", "XL"]
 CHANNELS = ["web", "Web", "shop's", "null", None]
@@ -36,3 +37,11 @@ def orders(n_rows=1500, seed=0):
     liking = np.where(customer % 2 == item % 2, 1, -1)
     margin = size + customer % 5 + item % 3 + liking + rng.normal(size=n_rows)
     return rows, pd.Series(margin, name="margin")
+
+
+def roles_of(fitted):
+    return dict(fitted.plan_[["column", "role"]].to_numpy())
+
+
+def settings_of(fitted):
+    return details_of(fitted.fit_.tables["weights"])["settings"]

@@ -253,7 +253,7 @@ def test_with_look_ahead_a_null_time_is_the_oldest():
         ({"time": "at"}, ["1/2/2024", "2/2/2024"], DataError, "holds '1/2/2024'"),
         ({"time": "at"}, ["2024-01-01", "7"], DataError, "both numbers and dates"),
         ({"time": "at"}, ["2024-01-01 09:00+02:00", "2024-01-02"], DataError, "in UTC"),
-        ({"time": "at"}, ["2024-13-45", "2024-01-02"], DataError, "the dates in 'time'"),
+        ({"time": "at"}, ["2024-13-45", "2024-01-02"], DataError, "'at' holds '2024-13-45'"),
         ({"time": "at"}, [1, 1], DataError, "Give time a column with more distinct"),
         ({"time": "at"}, [None, None], DataError, "cannot be placed in time"),
         ({"row_weight": "at"}, [1, -1], DataError, "NULL or negative in 150 rows"),

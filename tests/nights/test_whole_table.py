@@ -11,6 +11,7 @@ from tests.cli.command_line import refusal
 from tests.nights import whole_table
 from tests.nights.nightly import INCREMENTAL, VIEW, call, noise, raw
 from tests.nights.whole_table import LONGEST, SHORT, Shop, assert_same
+from tests.plan.test_joint_groups import households
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +54,18 @@ def test_other_shapes_of_table_give_the_same_features_too(tmp_path):
     assert "item_count_new_weight" in loaded.get_feature_names_out()
     with pytest.raises(BertsortError, match=r"of several tables.*--select"):
         TableEncoder.load(shop.save("all.zip"))
+
+
+def test_a_group_of_two_columns_shares_a_fold(tmp_path):
+    shop = Shop(tmp_path)
+    shop.load_frames(people=households(1800))
+    said = shop.command("init", "raw.people", "--target-column=y")
+    assert "the folds are drawn by 'household_no' and 'area_id'" in " ".join(said.split())
+    night = shop.night(read=["people_features"])
+    assert not night.errors
+    rows = pd.DataFrame(night.tables["people_features"])
+    assert len(rows.groupby(["area_id", "household_no", "fold_key"])) == 450
+    assert rows["fold_key"].nunique() == 450
 
 
 def test_a_bad_night_stops_neither_the_scoring_table_nor_a_rollback(tmp_path):

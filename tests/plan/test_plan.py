@@ -96,6 +96,12 @@ OF_A_CUSTOMER = "date '2020-01-01' + (n % 30 * 40)::int"
         (f"date '2024-01-01' + (n // 150)::int as loaded, {DAY} as sold", "sold", ""),
         ("date '2024-01-01' + (n // 300)::int as sold", None, "few differ"),
         (f"strftime({DAY}, '%b %Y') as sold", None, "not all are written as"),
+        (f"upper(strftime({DAY}, '%d%b%Y')) as sold", None, "not all are written as"),
+        (f"strftime({DAY}, '%a, %d %b %Y 09:00 GMT') as sold", None, "not all are written as"),
+        (f"strftime({DAY}, '%Y年%m月%d日') as sold_at", None, "not all are written as"),
+        ("45292 + n // 9 as invoice_date", None, "not all are written as"),
+        ("1000 + n % 99 as wait_time", None, ""),
+        (f"strftime({DAY}, '%Y%m%d093000')::bigint as sold", "sold", ""),
         ("'2024Q' || 1 + n // 150 as sold", None, "not all are written as"),
         (f"{DAY} || ' 09:00:00+01:00' as sold", None, "with offsets such as +01:00"),
         ("2022 + n // 300 as year, 1 + n // 25 % 12 as month", None, "join them into one date"),
@@ -108,9 +114,24 @@ def test_a_date_is_the_clock_unless_it_is_shown_not_to_be(caplog, dates, clock, 
     assert doubt in caplog.text if doubt else not caplog.text
 
 
-def test_an_id_that_lives_at_one_time_gets_no_weights():
+def test_an_id_that_lives_at_one_time_gets_no_weights(caplog):
     items = f"n % 30 as customer, n // 4 as order_id, {DAY} as ordered_at, {NOISE} as y"
     assert plan_of(items, target="y").having(Role.ID) == ["customer"]
+    plan_of(items, target="y", roles={"order_id": Role.ID})
+    assert "'order_id' can get no weights: each value has one 'ordered_at'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("cells", "role"),
+    [
+        ("if(n % 5 < 2, 'c' || n // 5 % 30, 'guest ' || n * 7)", Role.ID),
+        ("if(n % 5 < 2, 'none', 'guest ' || n * 7)", Role.UNUSABLE),
+        ("format('${:,}', 500 * (1 + n % 150))", Role.MISTYPED),
+        ("n % 150 || '%'", Role.MISTYPED),
+    ],
+)
+def test_text_with_many_values_is_an_id_if_some_recur_and_it_is_no_amount(cells, role):
+    assert plan_of(f"{cells} as buyer, {NOISE} as y", target="y").choices["buyer"].role is role
 
 
 @pytest.mark.parametrize(

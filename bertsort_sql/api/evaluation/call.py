@@ -93,7 +93,7 @@ def evaluate(
         return Ours(rows, given._replace(target=None))
 
     ours = encoded(plan)
-    if ours.group and not plan.folds.group and plan.folds.key in (None, plan.key):
+    if ours.group and plan.folds.columns in ((), (plan.key,)):
         # The training rows show a group that the whole table just fails to.
         ours = encoded(replace(plan, folds=plan.folds._replace(group=ours.group)))
     holdout = ours.rows.holdout

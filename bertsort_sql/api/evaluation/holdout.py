@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from bertsort_sql.api.frame_plan import joint_groups
 from bertsort_sql.api.frames import Frame
 from bertsort_sql.dialects import DUCKDB
 from bertsort_sql.dictionary.rows.repeats import rows_copied
@@ -56,6 +57,8 @@ def hold_out(
     if group := key or plan.folds.group:
         _, texts, groups = Distinct.of(arrays[group], group, as_ids=True)
         counts = counts & (groups < len(texts))  # a row with no group may be of any
+    elif plan.folds.joint:
+        groups = joint_groups(plan, arrays)
     elif plan.folds.time:
         groups = np.arange(frame.n_rows)  # copies of a row have its time
     else:
@@ -67,6 +70,8 @@ def hold_out(
     ways = [f"by the time '{time}'"] if time else []
     if group:
         ways.append(f"by the group '{group}'" if group in frame.names else "by group")
+    elif plan.folds.joint:
+        ways.append(f"by {plan.folds.in_words} together")
     is_seen = ~_is_last(_parts(draws, counts))
     if split:
         is_given = pc.equal(decoded(arrays[split.column]), split.training_value)

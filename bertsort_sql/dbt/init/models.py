@@ -42,7 +42,7 @@ class Models:
         self._kept = [c for c, choice in plan.choices.items() if choice.role is not Role.GIVEAWAY]
         self._ids, self._label_delay = plan.having(Role.ID), label_delay
         self._fold_key = plan.folds.key or unique_names([*plan.choices, "fold_key"])[-1]
-        self._is_keyed = bool(plan.folds.key or plan.folds.group or not plan.folds.time)
+        self._is_keyed = bool(plan.folds.columns or not plan.folds.time)
         self._where = plan.split and f"{plan.split.column} = {plan.split.value_sql}"
         self._suffixes = free_suffixes(plan, self._kept)
         self._files: dict[str, str] = {}
@@ -79,7 +79,7 @@ class Models:
         return model
 
     def _add_input(self) -> None:
-        plan, source, group = self._plan, self._source, self._plan.folds.group
+        plan, source, group = self._plan, self._source, " and ".join(self._plan.folds.columns)
         hashed = self._hashed_columns()
         read = dict.fromkeys([*self._kept, *hashed])
         query = _select([past_jinja(self._read(c)) for c in read], source.reference)
@@ -115,7 +115,7 @@ class Models:
         if plan.folds.key or not (self._ids and self._is_keyed):
             return []
         features = [c for c in self._kept if c in plan.facts and c not in (plan.target, plan.key)]
-        return [plan.folds.group] if plan.folds.group else features[:_MOST_HASHED_COLUMNS]
+        return [*plan.folds.columns] or features[:_MOST_HASHED_COLUMNS]
 
     def _text(self, column: Facts) -> str:
         """A plain cast reads better, but must be allowed, and give one text in every session."""

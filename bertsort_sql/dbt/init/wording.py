@@ -24,11 +24,11 @@ def describe_choice(choice: Choice) -> tuple[str, str]:
 def describe_folds(plan: Plan) -> str | None:
     if not plan.having(Role.ID):
         return None
-    key = plan.folds.key or plan.folds.group
-    how = f"drawn by '{key}'" if key else "drawn by a hash of each row"
+    key = plan.folds.in_words
+    how = f"drawn by {key or 'a hash of each row'}"
     if plan.folds.time:
         how = f"spans of '{plan.folds.time}', so a row sees only earlier rows"
-        how += f", and none with its own '{key}'" if key else ""
+        how += f", and none with its own {key}" if key else ""
     return (
         f"ID weights are out of fold, and the folds are {how}. Where rows share an outcome, as "
         "an order's lines do, the order must be the --fold-key."

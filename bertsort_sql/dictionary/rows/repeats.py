@@ -30,7 +30,7 @@ def first_copies(columns: Iterable[np.ndarray], target: np.ndarray) -> np.ndarra
     own = np.arange(len(target))
     alike, n_columns = np.zeros_like(own), 0
     for column in columns:
-        alike, n_columns = _first_of_each(alike * len(own) + pd.factorize(column)[0]), n_columns + 1
+        alike, n_columns = first_alike([alike, column]), n_columns + 1
         if (alike == own).all():
             return own
 
@@ -42,6 +42,14 @@ def first_copies(columns: Iterable[np.ndarray], target: np.ndarray) -> np.ndarra
     if is_particular and disagreements <= MOST_DISAGREEMENT * by_chance.sum():
         return alike
     return _by_particular_target(alike, same_target)
+
+
+def first_alike(columns: Iterable[np.ndarray]) -> np.ndarray:
+    """For each row, the place of the earliest that agrees with it in all these numbers."""
+    alike, *others = columns
+    for column in others:
+        alike = _first_of_each(alike.astype(np.int64) * len(alike) + pd.factorize(column)[0])
+    return alike if others else _first_of_each(alike)
 
 
 def rows_copied(columns: Iterable[pa.Array], target: pa.Array) -> np.ndarray:

@@ -8,10 +8,13 @@ _DAY = 86_400
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": _DAY, "week": 7 * _DAY}
 _SECONDS |= {"month": 2_629_800, "year": 31_557_600}
 _DURATION = re.compile(rf"([0-9]*[.]?[0-9]+) *({'|'.join(_SECONDS)})s?")
-_MOMENT = (
-    "^([0-9]{4}-[0-9]{2}-[0-9]{2})"
-    "(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?(?:Z|[+]00(?::?00)?)?)?$"
+# Only days that exist, since a cast of any other would fail a query.
+DAY_TEXT = (
+    "(?:[0-9]{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)"
+    "|(?:0[13578]|1[02])-31)"
+    "|(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)-02-29)"
 )
+_AFTER_THE_DAY = "(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?(?:Z|[+]00(?::?00)?)?)?$"
 _CLOCK_PARTS = {
     "^.{10}[T ]([0-9]{2})": 3600,
     "^.{10}[T ].{2}:([0-9]{2})": 60,
@@ -27,12 +30,13 @@ class ClockSql(Protocol):
 
 
 def is_moment(text: str) -> bool:
-    return bool(re.match(_MOMENT, text))
+    """By its form, so that a clock with a stray 0000-00-00 is refused, and not passed over."""
+    return bool(re.match("[0-9]{4}-[0-9]{2}-[0-9]{2}" + _AFTER_THE_DAY, text))
 
 
 def day_in(engine: ClockSql, text: str) -> str:
     """SQL for the date of a moment's text, as text. NULL for any other text."""
-    return engine.regexp_part(text, _MOMENT)
+    return engine.regexp_part(text, f"^({DAY_TEXT}){_AFTER_THE_DAY}")
 
 
 def time_number(engine: ClockSql, text: str) -> str:
