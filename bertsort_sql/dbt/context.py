@@ -79,14 +79,14 @@ def _has_flag(name: str) -> bool:
         return bool(getattr(get_flags(), name, False))
 
 
-def installed_macros(adapter_type: str) -> Path | None:
-    """This package's folder of macros in the project that dbt loaded last, if that has one."""
+def package_folder(adapter_type: str, name: str) -> Path | None:
+    """That of the project that dbt loaded last, or of one of its packages, if it has that one."""
     with _private_interface():
         from dbt.adapters.factory import get_adapter_by_type
 
         adapter: Any = get_adapter_by_type(adapter_type)
-        package = adapter.config.load_dependencies().get("bertsort_sql")
-        return Path(package.project_root, "macros") if package else None
+        package = adapter.config.load_dependencies().get(name)
+        return Path(package.project_root) if package else None
 
 
 @contextmanager

@@ -57,8 +57,7 @@ class FittedNodes:
         return self._nodes[name].resource_type == "seed"
 
     def seed_path(self, name: str) -> Path:
-        node = self._nodes[name]
-        return Path(node.root_path, node.original_file_path)
+        return self._dbt.file_of(self._nodes[name])
 
     def seed_header(self, name: str) -> list[str]:
         with self.seed_path(name).open(encoding="utf-8-sig", errors="replace") as file:

@@ -6,19 +6,19 @@ Their texts are compared, since two revisions may carry one version number.
 from pathlib import Path
 
 import bertsort_sql
-from bertsort_sql.dbt.context import installed_macros
+from bertsort_sql.dbt.context import package_folder
 
 _PACKAGE = Path(bertsort_sql.__file__).parent
 
 
 def fault_of_macros(adapter_type: str) -> str | None:
     """What to tell the user, if the project that dbt has loaded lacks this package's macros."""
-    folder = installed_macros(adapter_type)
-    if folder is None:
+    if not (package := package_folder(adapter_type, "bertsort_sql")):
         return (
             "The dbt project lacks the bertsort_sql macros. Add them to packages.yml, at the "
             "revision of this Python package, and run `dbt deps`."
         )
+    folder = package / "macros"
     # A wheel has its copy inside the package, and a clone has it beside.
     own = _texts(_PACKAGE / "macros") or _texts(_PACKAGE.parent / "macros")
     differing = sorted(name for name, _ in own.items() ^ _texts(folder).items())

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from bertsort_sql.dbt.context import package_folder
 from bertsort_sql.dbt.matching_macros import fault_of_macros
 from bertsort_sql.errors import DataError, SettingsError, VersionError, did_you_mean
 
@@ -52,13 +53,13 @@ class DbtSession:
             raise VersionError(fault)
         self._nodes = _by_name(self._manifest)
 
+    def file_of(self, node: Any) -> Path:
+        """Not by its `root_path`, which in a copied project is still the original's."""
+        return Path(package_folder(self.adapter, node.package_name) or "", node.original_file_path)
+
     def seed_at(self, path: Path) -> Any:
         for node in self._manifest.nodes.values():
-            is_seed = node.resource_type == "seed"
-            if (
-                is_seed
-                and Path(node.root_path, node.original_file_path).resolve() == path.resolve()
-            ):
+            if node.resource_type == "seed" and self.file_of(node).resolve() == path.resolve():
                 return node
         raise SettingsError(
             f"dbt does not see {path} as a seed, or it is disabled. With --seed, name a .csv file "

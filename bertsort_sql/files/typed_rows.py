@@ -101,10 +101,10 @@ def read_file(file: TableFile, limits: Scan, texts: Collection[str] = ()) -> pa.
     if has_types(file):
         batches = (batch.data for batch in file.batches())
         return pa.Table.from_batches(batches).rename_columns(file.names)
-    kept = {name: "VARCHAR" for name in file.names if find_name(name, texts)}
-    types = file.column_types(limits) | dict.fromkeys(booleans_in(file, limits), "BOOLEAN") | kept
+    types = file.column_types(limits) | dict.fromkeys(booleans_in(file, limits), "BOOLEAN")
+    types |= {name: "VARCHAR" for name in types if find_name(name, texts)}
     with duckdb.connect() as connection:
-        names = dict(zip(file.names, file.names, strict=True))
+        names = {name: name for name in types}
         cells = load_copy(connection, file, names, types, limits)
         items = ", ".join(f"{cell} as {identifier(name)}" for name, cell in cells.items())
         return connection.sql(f"select {items} from {TEXTS}").to_arrow_table()

@@ -22,6 +22,7 @@ _UNIX_TIME = re.compile(r"([6-9]|[12]\d)\d{8}(\d{3}){0,3}(\.\d+)?")
 _NAME_OF_A_TIME = re.compile(r"(.*_)?(timestamp|(date|unix)?time|date|epoch|ts|at)(_\w{1,4})?")
 _BIRTH = "birth|(^|_)(born|dob)(_|$)"
 _BEGINNING = re.compile(f"{_BIRTH}|sign(ed)?_?up|join|regist|enrol|hire|since|founded|release")
+_LAST_CHANGE = re.compile("updated?(_|$)|modif|changed|edited")
 _MOST_YEARS_OF_BIRTHS = 15  # in a table whose rows are the births themselves
 _MONTH = re.compile(r"(19|20)\d\d[-/](0[1-9]|1[0-2])")
 _YEAR = r"(19|20)\d\d"
@@ -63,9 +64,15 @@ def choose_clock(columns: list[Facts], table: Table) -> tuple[str | None, str | 
     clocks = clocks or [date.name for date in filled if _makes_a_few_spans(date)]
     if not clocks:
         return None, _why_no_clock(columns, dates)
-    clock, *others = sorted(clocks, key=lambda name: len(owners[name]))
+    faults = {it: (bool(_LAST_CHANGE.search(snake_case(it))), len(owners[it])) for it in clocks}
+    clock, *others = sorted(clocks, key=faults.__getitem__)
     taken = f"'{clock}' is taken for the time of a row"
-    if others and len(owners[others[0]]) == len(owners[clock]):
+    if faults[clock][0]:
+        return clock, (
+            f"{taken}, but a row whose time moves after the fit can see its own target. Set `time` "
+            "to a date that lasts, or to this one if you refit whenever it changes"
+        )
+    if others and faults[others[0]] == faults[clock]:
         return clock, f"{taken}, but '{others[0]}' could be. Set `time` to say which"
     # An order has one `ordered_at`, and that is the time of its lines.
     if owners[clock] and not any(_first_word(each) in clock.lower() for each in owners[clock]):

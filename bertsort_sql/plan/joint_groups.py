@@ -111,7 +111,7 @@ def _settles(together: Neighbours, alone: list[Neighbours]) -> bool:
     """Whether rows nearly always have the very same target, where single columns leave it open."""
     left = 1 - max(0, *(each.settled for each in alone))
     has_evidence = together.evidence * left >= _LEAST_EVIDENCE
-    return has_evidence and 1 - together.settled <= MOST_DISAGREEMENT * left
+    return bool(has_evidence and 1 - together.settled <= MOST_DISAGREEMENT * left)
 
 
 def _numbered(columns: list[Facts]) -> pd.Series:

@@ -222,6 +222,13 @@ def test_a_file_is_read_as_the_fits_own_reader_read_it(read, tmp_path):
     assert command(fit, file).output.endswith("2 of 9 columns drifted, in 300 rows.\n")
 
 
+def test_a_comma_at_the_end_of_each_line_makes_no_column(tmp_path):
+    file, fit = tmp_path / "rows.csv", tmp_path / "fit.zip"
+    file.write_text("price,qty,\n" + "1.5,2,\n2.5,3,\n" * 20)
+    TableEncoder().fit(pd.read_csv(file)).save(fit)
+    assert command(fit, file).output.endswith("None of 2 columns drifted, in 40 rows.\n")
+
+
 def test_decimal_commas_and_a_repeated_heading(tmp_path):
     file, fit = tmp_path / "rows.csv", tmp_path / "fit.zip"
     file.write_text("Sum;Sum\n" + "1,5;200\n2,25;NULL\n3;#N/A\n4;1000\n" * 20)

@@ -1,5 +1,7 @@
 """`init`, `save` and `restore` on DuckDB."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ import pytest
 from bertsort_sql import BertsortError, BertsortWarning, TableEncoder
 from bertsort_sql.tables.saved_fit import read_fit
 from tests.api.orders import encoder, orders
-from tests.cli.command_line import refusal
+from tests.cli.command_line import refusal, run
 from tests.nights import whole_table
 from tests.nights.nightly import INCREMENTAL, VIEW, call, noise, raw
 from tests.nights.whole_table import LONGEST, SHORT, Shop, assert_same
@@ -66,6 +68,16 @@ def test_a_group_of_two_columns_shares_a_fold(tmp_path):
     rows = pd.DataFrame(night.tables["people_features"])
     assert len(rows.groupby(["area_id", "household_no", "fold_key"])) == 450
     assert rows["fold_key"].nunique() == 450
+
+    # Too few to fail the build. The new rows hide that the others have only moved.
+    people = households(1800)
+    moved = people[:9].assign(household_no=people["household_no"][:9] + 100)
+    shop.load_frames(people=pd.concat([moved, moved, people[9:]]))
+    said = shop.night().warnings["people_features"]
+    assert "others stand in their place" in said
+    assert (
+        "`dbt build --select people_weights+ --vars '{bertsort_refit: [people_weights]}'`" in said
+    )
 
 
 def test_a_bad_night_stops_neither_the_scoring_table_nor_a_rollback(tmp_path):
@@ -166,6 +178,21 @@ def test_the_tables_of_a_project_written_by_hand_come_back_whole(tmp_path):
     encoder().fit(*orders(300)).save(foreign := tmp_path / "foreign.zip")
     assert "Nothing was restored" in shop.command("restore", foreign, runner=refusal)
     assert shop.rows("weights") == first.tables["weights"]
+
+
+def test_a_copy_of_a_project_restores_its_own_seed(tmp_path):
+    (original := tmp_path / "original").mkdir()
+    shop = Shop(original)
+    shop.load(parcels="select (1 + id % 3) || ' kg' as parcel from range(9) as t(id)")
+    shop.command("fit", "raw.parcels", "parcel", "--seed", seed := original / "seeds/ranks.csv")
+    shop.project.write_models(coded=call("ordinal_encode", raw("parcels"), "lookup=ref('ranks')"))
+    assert not shop.night().errors
+    fit, saved = shop.save("fit.zip"), seed.read_text()
+    seed.write_text(edited := saved.replace("3 kg,2", "3 kg,7"))
+    assert not shop.night("build", "--partial-parse").errors
+    copy = shutil.copytree(original, tmp_path / "copy", symlinks=True)
+    shop.command("restore", fit, runner=lambda *given: run(*given, f"--project-dir={copy}"))
+    assert seed.read_text() == edited != saved == (copy / "seeds/ranks.csv").read_text()
 
 
 def test_no_fitted_table_is_missed_or_overwritten_by_anothers(tmp_path, caplog):

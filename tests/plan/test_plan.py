@@ -87,6 +87,8 @@ OF_A_CUSTOMER = "date '2020-01-01' + (n % 30 * 40)::int"
         ("1700000000 + n * 999 as revenue", None, ""),
         (f"{OF_A_CUSTOMER} as geburtstag", "geburtstag", "each 'customer' has just one"),
         (f"{DAY} as sold, {DAY} + (n % 3)::int as sent", "sold", "but 'sent' could be"),
+        (f"{DAY} + (n % 3)::int as updated_at, {DAY} as sold", "sold", ""),
+        (f"{DAY} as LastModified", "LastModified", "a row whose time moves after the fit"),
         (f"if(n % 5 > 0, {DAY}, null) as sold", None, "many are missing"),
         (f"if(n = 0, 'unknown', ({DAY})::varchar) as sold", None, "not all are written as"),
         (f"strftime({DAY}, '%Y%m') as sold", "sold", ""),

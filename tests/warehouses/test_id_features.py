@@ -68,6 +68,32 @@ def test_the_macro_gives_the_estimators_features(engine, loaded, rows, fits):
         assert_same(engine.rows(f"select * from built.{name}"), frame, rows)
 
 
+@on(*WITH_DBT, but=["portable"])
+def test_a_row_that_joins_a_fitted_group_does_not_see_it(engine, rows, tmp_path):
+    rows = rows[["line", "sold_at", *IDS, "quantity"]].assign(basket=rows["line"] // 3)
+    fitted = encoder(least_gain=0, shrinkage=2, folds=3, time="sold_at", fold_key="basket")
+    at_the_fit = fitted.fit_transform(rows)
+    # One joins a basket, one begins its own, and one is only to be scored.
+    late = rows.loc[[120] * 3].assign(line=[300, 301, 302], basket=[40, 999, 40])
+    late = late.assign(sold_at=rows["sold_at"].max() + pd.Timedelta("1D"), quantity=[1, 1, None])
+    late["sold_at"] = late["sold_at"].astype("datetime64[us]")
+    tables = {"basket_weights": fitted.table_, "baskets": pa.table(pd.concat([rows, late]))}
+    for name, table in tables.items():
+        pq.write_table(table, tmp_path / f"{name}.parquet")
+        engine.load(name, tmp_path / f"{name}.parquet")
+    project = project_for(tmp_path, [engine], [*tables])
+    arguments = raw("baskets"), IDS, raw("basket_weights"), "'sold_at'"
+    project.write_models(with_late_lines=call("dictionary_encode", *arguments))
+    engine.dbt(project, "run")
+    found = pd.DataFrame(engine.rows("select * from built.with_late_lines")).rename(
+        columns=str.lower
+    )
+    *old, joined, apart, scored = found.sort_values("line")["buyer_weight"].astype(float)
+    np.testing.assert_allclose(old, at_the_fit["buyer_weight"], atol=1e-9)
+    assert joined == old[120] != apart
+    assert scored == pytest.approx(fitted.transform(late)["buyer_weight"].iloc[0]) != joined
+
+
 @on(*REAL)
 @pytest.mark.usefixtures("loaded")
 def test_an_export_gives_them_too(engine, rows, fits):

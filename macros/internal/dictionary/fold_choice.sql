@@ -14,7 +14,7 @@
     {% else %}
         {% set unread = "bertsort_sql." ~ caller_name ~ ": '" ~ fold_key ~ "' holds text that is neither a number nor an "
             ~ "ISO 8601 time in UTC or with no zone, so its fold is unknown. Cast it as it was cast for the fit." %}
-        {% do joins.append(bertsort_sql._join_spans(relation, fitted.relation, key_text, unread)) %}
+        {% do joins.append(bertsort_sql._join_spans(relation, fitted.relation, fit, key_text, unread)) %}
     {% endif %}
     {% if folds_by == 'past' %}
         {#- The full values would show an earlier row its future, whether it was trained on or not. -#}
@@ -53,26 +53,41 @@ left join ({{ bertsort_sql._numbers(bertsort_sql._most_folds(), 'bertsort_fold')
 
 
 {#- The spans are read by the query itself, since each online run may move them. NULL is the
-    oldest time, and the first span is always fold 0. -#}
-{% macro _join_spans(relation, weights, key_text, unread) -%}
+    oldest time, and the first span is always fold 0.
+
+    A row that has joined a group since the fit takes the span of the group's first row, since later spans may have seen the group. -#}
+{% macro _join_spans(relation, weights, fit, key_text, unread) -%}
+{%- set group = fit.settings.get('fold_key') if fit.folds_by == 'past' else none %}
+{%- set is_grouped = group and group | lower != fit.fold_key | lower and group | lower in (bertsort_sql._built_columns(relation) or []) %}
+{%- set texts = {'bertsort_time_text': key_text} %}
+{%- do texts.update({'bertsort_group_text': bertsort_sql._id_text(bertsort_sql._cell(relation, group, 'bertsort_rows'))} if is_grouped else {}) %}
+{%- set keys, as_of = [], fit.timeline.get('as_of') %}
+{%- for name in texts %}{% do keys.append(bertsort_sql._by_text(name)) %}{% endfor -%}
 left join (
     select
-        bertsort_time_text,
-        {%- set fold = 'max(case when bertsort_time_text is null then 0 when the_time >= span_start and the_time < span_end then step end)' %}
+        {{ texts | join(', ') }},
+        {%- set fold = 'max(case when bertsort_time_text is null then 0 when fold_time >= span_start and fold_time < span_end then step end)' %}
         {{ bertsort_sql._unless([(fold ~ ' is null', unread)], fold) }} as bertsort_fold,
         max(case when the_time > latest then 0 else 1 end) as bertsort_is_past
     from (
-        select bertsort_time_text, {{ bertsort_sql._time_number('bertsort_time_text') }} as the_time
+        select *,
+            {%- if is_grouped %}
+            case when the_time > latest{{ ' and the_time > ' ~ bertsort_sql._double(as_of) if as_of is not none }}
+                then min(the_time) over (partition by {{ bertsort_sql._text_key('bertsort_group_text') }}) else the_time end
+            {%- else %} the_time{% endif %} as fold_time
         from (
-            select distinct {{ key_text }} as bertsort_time_text
-            from (select * from {{ relation }}) as bertsort_rows
-        ) as time_texts
-    ) as row_times
+            select *, {{ bertsort_sql._time_number('bertsort_time_text') }} as the_time
+            from (
+                select distinct {% for name, text in texts.items() %}{{ text }} as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+                from (select * from {{ relation }}) as bertsort_rows
+            ) as time_texts
+        ) as row_times
+        cross join (select max(last_seen) as latest from {{ weights }} where kind = 'model') as learned
+    ) as placed
     cross join (select value as span_start, span_end, step from {{ weights }} where kind = 'span') as spans
-    cross join (select max(last_seen) as latest from {{ weights }} where kind = 'model') as learned
-    group by bertsort_time_text
+    group by {{ keys | join(', ') }}
 ) as bertsort_spans
-    on {{ bertsort_sql._same_id('bertsort_spans.bertsort_time_text', key_text) }}
+    on {% for name, text in texts.items() %}{{ bertsort_sql._same_id('bertsort_spans.' ~ name, text) }}{{ ' and ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
 

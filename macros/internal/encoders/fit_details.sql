@@ -28,7 +28,9 @@
 
     {% set rows = run_query("select details from " ~ fitted.render() ~ " where kind = 'model'") %}
     {% if rows | length == 0 %}{{ return(none) }}{% endif %}
-    {% set fit = fromjson(rows[0][0]).encoding %}
+    {% set details = fromjson(rows[0][0]) %}
+    {% set fit = details.encoding %}
+    {% do fit.update({'settings': details.get('settings') or {}, 'timeline': details.get('timeline') or {}}) %}
     {% for column in columns if bertsort_sql._is_building() and column | lower not in fit.columns | map('lower') | list %}
         {% do bertsort_sql._fail(caller_name, "'" ~ column ~ "' is not fitted in " ~ fitted.identifier
             ~ ", which has " ~ fit.columns | join(', ') ~ ". Add it there, and run that model first, with bertsort_refit if it is frozen.") %}
