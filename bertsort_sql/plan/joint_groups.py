@@ -4,6 +4,7 @@ Rows that were loaded twice are such groups too. They agree in all but the marks
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -22,16 +23,18 @@ from bertsort_sql.plan.neighbours import NO_LUCK, Neighbours
 from bertsort_sql.plan.table import Table
 from bertsort_sql.support.sql_types import NUMBER_KINDS
 
+Names = tuple[str, ...]
+
 _MOST_PARTNERS = 40
 _LEAST_EVIDENCE = 20  # more than for one column, since so many sets of them are tried
 
 
 def find_joint_group(
     table: Table, target: Facts, ids: list[Facts], columns: list[Facts], has_clock: bool
-) -> tuple[str, ...]:
+) -> Names:
     """One of `ids` and some of `columns`, or nothing. Of several, those that join the most rows."""
     partners = sorted(columns, key=lambda it: (not it.is_called_an_id, -it.n_distinct))
-    found: dict[tuple[str, ...], int] = {}
+    found: dict[Names, int] = {}
     for place, column in enumerate(sorted(ids, key=lambda it: -it.n_distinct)):
         if not (partners := [each for each in partners if each.name != column.name]):
             break
@@ -41,8 +44,8 @@ def find_joint_group(
             read = sampled_by_value(table, read)
         search = _Search(table, has_clock, *read)
         # Copies agree in every ID, so one will do to find them.
-        for named in [*search.pairs(), *([] if place else search.copies())]:
-            found[tuple(each.name for each in named)] = search.n_joined(named)
+        for names in [*search.pairs(), *([] if place else search.copies())]:
+            found[names] = search.n_joined(names)
     return max(found, key=found.__getitem__, default=())
 
 
@@ -50,75 +53,75 @@ class _Search:
     def __init__(
         self, table: Table, has_clock: bool, column: Facts, target: Facts, *partners: Facts
     ) -> None:
-        self._table, self._has_clock = table, has_clock
-        self._column, self._partners = column, partners
-        self._is_kept = column.values.notna() & ~placeholders(column) & target.values.notna()
-        self._targets, self._are_numbers = target.values[self._is_kept], target.kind in NUMBER_KINDS
+        self._table, self._has_clock, self._id = table, has_clock, column.name
+        self._columns = {each.name: each for each in (column, *partners)}
+        self._partners = [each.name for each in sorted(partners, key=lambda it: -it.n_distinct)]
+        targets, self._are_numbers = target.values, target.kind in NUMBER_KINDS
+        self._is_kept = (column.values.notna() & ~placeholders(column) & targets.notna()).to_numpy()
+        self._targets = targets[self._is_kept]
+        self._alike, self._by = cache(self._find_alike), cache(self._find_neighbours)
 
-    def n_joined(self, named: list[Facts]) -> int:
+    def n_joined(self, names: Names) -> int:
         """The rows that agree with an earlier one in these columns."""
-        return int(_numbered(named)[self._is_kept].duplicated().sum())
+        return int(np.count_nonzero(self._alike(names) != np.arange(len(self._targets))))
 
-    def pairs(self) -> Iterator[list[Facts]]:
-        for pair in ([self._column, partner] for partner in self._partners):
-            both = self._in_small_groups(pair)
-            if both and both.explained >= MUCH_FOR_AN_EVENT and self._is_a_group(pair, both):
-                yield pair
+    def pairs(self) -> Iterator[Names]:
+        pairs = ((self._id, partner) for partner in self._partners)
+        return (pair for pair in pairs if self._make_small_groups(pair) and self._is_a_group(pair))
 
-    def copies(self) -> Iterator[list[Facts]]:
+    def copies(self) -> Iterator[Names]:
         """Adds each column that parts rows of unlike outcome. A load's mark parts the others."""
-        named, settled = [self._column], 0.0
-        for partner in sorted(self._partners, key=lambda it: -it.n_distinct):
-            if self.n_joined(more := [*named, partner]) < _LEAST_EVIDENCE:
+        names: Names = (self._id,)
+        for partner in self._partners:
+            if self.n_joined(more := (*names, partner)) < _LEAST_EVIDENCE:
                 continue
-            if (found := self._by(more)).settled < settled - 1 / np.sqrt(found.evidence or 1):
-                continue
-            named, settled = more, found.settled
-            if self._in_small_groups(named) and _settles(found, [self._by([self._column])]):
-                yield named
-                return
+            found = self._by(more)
+            if found.settled >= self._by(names).settled - 1 / np.sqrt(found.evidence or 1):
+                names = more
+                if self._make_small_groups(names) and self._settle(names, names[:1]):
+                    yield names
+                    return
 
-    def _by(self, named: list[Facts]) -> Neighbours:
-        return Neighbours(_numbered(named)[self._is_kept], self._targets, False, self._are_numbers)
+    def _find_alike(self, names: Names) -> np.ndarray:
+        if names[1:]:
+            return first_alike([self._alike(names[:-1]), self._alike(names[-1:])])
+        return first_alike([_numbered(self._columns[names[0]])[self._is_kept]])
 
-    def _in_small_groups(self, named: list[Facts]) -> Neighbours | None:
-        is_joined = self.n_joined(named) >= _LEAST_EVIDENCE
-        return self._by(named) if is_joined and self._size(named) <= LARGEST_EVENT else None
+    def _find_neighbours(self, names: Names) -> Neighbours:
+        return Neighbours(pd.Series(self._alike(names)), self._targets, False, self._are_numbers)
 
-    def _size(self, named: list[Facts]) -> float:
-        return len(self._targets) / (len(self._targets) - self.n_joined(named))
+    def _make_small_groups(self, names: Names) -> bool:
+        return self.n_joined(names) >= _LEAST_EVIDENCE and self._size(names) <= LARGEST_EVENT
 
-    def _is_a_group(self, pair: list[Facts], both: Neighbours) -> bool:
+    def _size(self, names: Names) -> float:
+        return len(self._targets) / (len(self._targets) - self.n_joined(names))
+
+    def _settle(self, names: Names, singles: Names) -> bool:
+        """Whether rows mostly have the very same target, where each of `singles` leaves it open."""
+        together, left = self._by(names), 1 - max(0, *(self._by((it,)).settled for it in singles))
+        has_evidence = together.evidence * left >= _LEAST_EVIDENCE
+        return bool(has_evidence and 1 - together.settled <= MOST_DISAGREEMENT * left)
+
+    def _is_a_group(self, pair: Names) -> bool:
         """By the rules for one column, on what the better of the two leaves open."""
-        alone = [self._by([each]) for each in pair]
-        if _settles(both, alone):
+        if (both := self._by(pair)).explained < MUCH_FOR_AN_EVENT:
+            return False
+        if self._settle(pair, pair):
             return True
-        left = 1 - max(0, *(each.explained for each in alone))
+        left = 1 - max(0, *(self._by((name,)).explained for name in pair))
         if both.evidence * left < _LEAST_EVIDENCE:
             return False
-        explained = 1 - (1 - both.explained) / left
+        explained, columns = 1 - (1 - both.explained) / left, [self._columns[it] for it in pair]
         if explained < max(MUCH_FOR_AN_EVENT, NO_LUCK / np.sqrt(both.evidence * left)):
             return False
-        if any(map(is_named_for_an_event, pair)):
+        if any(map(is_named_for_an_event, columns)):
             return True
         # With a clock, rows that came about together lie in one span.
-        if explained < MUCH or self._has_clock:
+        if explained < MUCH or self._has_clock or not all(it.is_called_an_id for it in columns):
             return False
-        return stand_in_runs(_numbered(first_rows(self._table, pair)), self._size(pair))
+        alike = first_alike(map(_numbered, first_rows(self._table, columns)))
+        return stand_in_runs(pd.Series(alike), self._size(pair))
 
 
-def _settles(together: Neighbours, alone: list[Neighbours]) -> bool:
-    """Whether rows nearly always have the very same target, where single columns leave it open."""
-    left = 1 - max(0, *(each.settled for each in alone))
-    has_evidence = together.evidence * left >= _LEAST_EVIDENCE
-    return bool(has_evidence and 1 - together.settled <= MOST_DISAGREEMENT * left)
-
-
-def _numbered(columns: list[Facts]) -> pd.Series:
-    """A number for each row of the sample, which is equal where all their values are."""
-    return pd.Series(
-        first_alike(
-            each.sample.dictionary_encode(null_encoding="encode").indices.to_numpy()
-            for each in columns
-        )
-    )
+def _numbered(column: Facts) -> np.ndarray:
+    return column.sample.dictionary_encode(null_encoding="encode").indices.to_numpy()
