@@ -19,9 +19,12 @@ _DATE_KEY = re.compile(
 )
 # Seconds to nanoseconds, from 1989.
 _UNIX_TIME = re.compile(r"([6-9]|[12]\d)\d{8}(\d{3}){0,3}(\.\d+)?")
-_NAME_OF_A_TIME = re.compile(r"(.*_)?(timestamp|(date|unix)?time|date|epoch|ts|at)(_\w{1,4})?")
+_NAME_OF_A_TIME = re.compile(
+    r"(.*_)?(timestamp|(date|unix)?time|date|epoch|ts|at|utc|created|updated)(_\w{1,4})?"
+)
 _BIRTH = "birth|(^|_)(born|dob)(_|$)"
 _BEGINNING = re.compile(f"{_BIRTH}|sign(ed)?_?up|join|regist|enrol|hire|since|founded|release")
+_OF_TIME = re.compile("date|dt|day|month|period|time")
 _LAST_CHANGE = re.compile("updated?(_|$)|modif|changed|edited")
 _MOST_YEARS_OF_BIRTHS = 15  # in a table whose rows are the births themselves
 _MONTH = re.compile(r"(19|20)\d\d[-/](0[1-9]|1[0-2])")
@@ -72,6 +75,9 @@ def choose_clock(columns: list[Facts], table: Table) -> tuple[str | None, str | 
             f"{taken}, but a row whose time moves after the fit can see its own target. Set `time` "
             "to a date that lasts, or to this one if you refit whenever it changes"
         )
+    (chosen,) = (each for each in dates if each.name == clock)
+    if chosen.is_called_an_id and holds_date_keys(chosen) and not _OF_TIME.search(clock.lower()):
+        return clock, f"{taken}. If it is an ID, say that there is no `time`"
     if others and faults[others[0]] == faults[clock]:
         return clock, f"{taken}, but '{others[0]}' could be. Set `time` to say which"
     # An order has one `ordered_at`, and that is the time of its lines.

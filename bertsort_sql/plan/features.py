@@ -18,7 +18,7 @@ _MOST_LEVELS_FOR_SOME_FLAGS = 100
 _NEARLY_ALL = 0.98
 _MOST_WORDS = 3
 _SIGN = re.compile(f"[%{CURRENCY_SIGNS}]")
-_FEWEST_REGULARS, _ROWS_OF_A_REGULAR = 10, 5
+_ROWS_OF_A_REGULAR = 5
 
 
 def choose_feature(
@@ -73,7 +73,7 @@ def _has_regulars(column: Facts) -> bool:
     """Whether many rows are of values that come often, however long the tail of the others is."""
     counts = column.values.value_counts()
     regulars = counts[counts >= _ROWS_OF_A_REGULAR].iloc[1:]  # the first may stand for "none"
-    return len(regulars) >= _FEWEST_REGULARS and 10 * regulars.sum() >= counts.sum()
+    return bool(10 * regulars.sum() >= counts.sum())
 
 
 def _as_no_category(column: Facts) -> Choice | None:
@@ -91,7 +91,7 @@ def _as_no_category(column: Facts) -> Choice | None:
 def _are_amounts(column: Facts) -> bool:
     """A few words may stand for "unknown" among them. Digits that recur mostly name things."""
     texts = column.texts
-    if has_signs := len(texts) > MOST_FLAGS and any(map(_SIGN.search, texts)):
+    if has_signs := len(texts) > MOST_FLAGS and len({*_SIGN.findall("".join(texts))}) == 1:
         texts = {_SIGN.sub("", text) for text in texts}
     words = set(islice((it for it in texts if kind_of_cells([it]) != "numbers"), _MOST_WORDS + 1))
     numbers = texts - words

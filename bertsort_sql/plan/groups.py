@@ -73,7 +73,7 @@ class GroupSearch:
         size = _rows_of_a_value(column)
         are_together = (is_event and size <= LARGEST_EVENT) or self._are_together(column, rows)
         # Rows that lie apart in the table may only have been shuffled.
-        lasts = not are_together and bool(self.clock or _NAME_OF_WHAT_LASTS.fullmatch(name))
+        lasts = not are_together and bool(self.clock or is_named_for_what_lasts(column))
         is_few = size < LINES_OF_AN_ORDER
         if is_strong and not lasts and (is_few or pairs.mostly_agree_exactly):
             return Finding(evidence, is_leak=True, is_group=True)
@@ -113,6 +113,10 @@ class GroupSearch:
 
 def is_named_for_an_event(column: Facts) -> bool:
     return bool(_NAME_OF_AN_EVENT.fullmatch(snake_case(column.name)))
+
+
+def is_named_for_what_lasts(column: Facts) -> bool:
+    return bool(_NAME_OF_WHAT_LASTS.fullmatch(snake_case(column.name)))
 
 
 def stand_in_runs(values: pd.Series, rows_of_a_value: float) -> bool:

@@ -3,29 +3,33 @@
 Rows that were loaded twice are such groups too. They agree in all but the marks of the load.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from bertsort_sql.dictionary.rows.repeats import MOST_DISAGREEMENT, first_alike
-from bertsort_sql.plan.facts import Facts, first_rows, sampled_by_value
+from bertsort_sql.dictionary.rows.repeats import first_alike
+from bertsort_sql.plan.facts import Facts, first_rows, sampled_by_value, snake_case
 from bertsort_sql.plan.groups import (
     LARGEST_EVENT,
     MUCH,
     MUCH_FOR_AN_EVENT,
     is_named_for_an_event,
+    is_named_for_what_lasts,
     placeholders,
     stand_in_runs,
 )
+from bertsort_sql.plan.leaks import SUSPECT
 from bertsort_sql.plan.neighbours import NO_LUCK, Neighbours
 from bertsort_sql.plan.table import Table
 from bertsort_sql.support.sql_types import NUMBER_KINDS
 
 Names = tuple[str, ...]
 
-_MOST_PARTNERS = 40
+_MOST_PARTNERS, _NEARLY_ALL = 40, 0.99
+_NAME_OF_A_COUNTER = re.compile(".+_(no|nr|nbr|num|number|seq)")
 _LEAST_EVIDENCE = 20  # more than for one column, since so many sets of them are tried
 
 
@@ -66,21 +70,32 @@ class _Search:
         return int(np.count_nonzero(self._alike(names) != np.arange(len(self._targets))))
 
     def pairs(self) -> Iterator[Names]:
-        pairs = ((self._id, partner) for partner in self._partners)
-        return (pair for pair in pairs if self._make_small_groups(pair) and self._is_a_group(pair))
+        for pair in ((self._id, partner) for partner in self._partners):
+            if self.n_joined(pair) >= _LEAST_EVIDENCE and self._is_a_group(pair):
+                yield pair
 
     def copies(self) -> Iterator[Names]:
         """Adds each column that parts rows of unlike outcome. A load's mark parts the others."""
         names: Names = (self._id,)
+        marks = []
         for partner in self._partners:
-            if self.n_joined(more := (*names, partner)) < _LEAST_EVIDENCE:
+            if self.n_joined((*names, partner)) < _LEAST_EVIDENCE:
                 continue
-            found = self._by(more)
-            if found.settled >= self._by(names).settled - 1 / np.sqrt(found.evidence or 1):
-                names = more
-                if self._make_small_groups(names) and self._settle(names, names[:1]):
-                    yield names
-                    return
+            if self._parts_copies(partner, names, by=1):
+                marks.append(partner)
+            else:
+                names = (*names, partner)
+        if not (names[1:] and self._make_small_groups(names)):
+            return
+        if self._settle(names, names[:1]) or any(
+            self._parts_copies(mark, names, by=NO_LUCK) for mark in marks
+        ):
+            yield names
+
+    def _parts_copies(self, column: str, names: Names, by: float) -> bool:
+        """Whether rows agree less, by so many standard errors, if they also have this in common."""
+        finer = self._by((*names, column))
+        return bool((self._by(names).settled - finer.settled) * np.sqrt(finer.evidence) > by)
 
     def _find_alike(self, names: Names) -> np.ndarray:
         if names[1:]:
@@ -100,27 +115,40 @@ class _Search:
         """Whether rows mostly have the very same target, where each of `singles` leaves it open."""
         together, left = self._by(names), 1 - max(0, *(self._by((it,)).settled for it in singles))
         has_evidence = together.evidence * left >= _LEAST_EVIDENCE
-        return bool(has_evidence and 1 - together.settled <= MOST_DISAGREEMENT * left)
+        # A shop and a product may well all but settle an outcome.
+        do_last = all(is_named_for_what_lasts(self._columns[name]) for name in names)
+        needed = _NEARLY_ALL if do_last else SUSPECT
+        return bool(has_evidence and 1 - together.settled <= (1 - needed) * left)
 
     def _is_a_group(self, pair: Names) -> bool:
         """By the rules for one column, on what the better of the two leaves open."""
-        if (both := self._by(pair)).explained < MUCH_FOR_AN_EVENT:
+        columns = [self._columns[name] for name in pair]
+        is_event, is_small = any(map(is_named_for_an_event, columns)), self._make_small_groups(pair)
+        if not (is_event or is_small) or (both := self._by(pair)).explained < MUCH_FOR_AN_EVENT:
             return False
         if self._settle(pair, pair):
             return True
         left = 1 - max(0, *(self._by((name,)).explained for name in pair))
-        if both.evidence * left < _LEAST_EVIDENCE:
+        if not is_small or both.evidence * left < _LEAST_EVIDENCE:
             return False
-        explained, columns = 1 - (1 - both.explained) / left, [self._columns[it] for it in pair]
-        if explained < max(MUCH_FOR_AN_EVENT, NO_LUCK / np.sqrt(both.evidence * left)):
-            return False
-        if any(map(is_named_for_an_event, columns)):
-            return True
-        # With a clock, rows that came about together lie in one span.
-        if explained < MUCH or self._has_clock or not all(it.is_called_an_id for it in columns):
+        needed = max(
+            MUCH_FOR_AN_EVENT if is_event else MUCH, NO_LUCK / np.sqrt(both.evidence * left)
+        )
+        return 1 - (1 - both.explained) / left >= needed and (
+            is_event or any(map(_counts_events, columns)) or self._stand_in_runs(columns)
+        )
+
+    def _stand_in_runs(self, columns: list[Facts]) -> bool:
+        """With a clock, rows that came about together lie in one span anyway."""
+        if self._has_clock or not all(each.is_called_an_id for each in columns):
             return False
         alike = first_alike(map(_numbered, first_rows(self._table, columns)))
-        return stand_in_runs(pd.Series(alike), self._size(pair))
+        return stand_in_runs(pd.Series(alike), self._size(tuple(it.name for it in columns)))
+
+
+def _counts_events(column: Facts) -> bool:
+    is_a_counter = _NAME_OF_A_COUNTER.fullmatch(snake_case(column.name))
+    return bool(is_a_counter) and not is_named_for_what_lasts(column)
 
 
 def _numbered(column: Facts) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The target in the sample's rows, and which of those rows are copies, as after oversampling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -36,6 +36,11 @@ class Outcomes:
         # A sample holds both of two copies much less often than it holds one.
         fewest = _STRAY_COPIES * len(self.values) ** 2 / self.target.n_rows
         return bool(np.count_nonzero(self.is_copy) > fewest)
+
+    def has_copies_across(self, group: str, features: list[Facts]) -> bool:
+        """Whether rows that differ in this column are otherwise copies."""
+        apart_from_it = self.of(self.target, [each for each in features if each.name != group])
+        return replace(self, is_copy=apart_from_it.is_copy & ~self.is_copy).has_copies
 
     def beside(self, column: Facts, with_copies: bool) -> tuple[pd.Series, pd.Series]:
         """The column's values and the target's, where that is known."""

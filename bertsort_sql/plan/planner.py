@@ -152,6 +152,11 @@ def _find_leaks(
     findings = search.revise(suspects, findings)
     groups = [facts[name] for name, found in findings.items() if found.is_group and name != time]
     folds, more = choose_folds(table, groups, time, facts[fold_key] if fold_key else None)
+    if folds.group and outcomes.has_copies_across(folds.group, columns):
+        more.append(
+            f"some rows are copies of others under another '{folds.group}', and so may see their "
+            "own target. Drop the copies, or make them after encoding"
+        )
     return findings, folds, doubts + more
 
 

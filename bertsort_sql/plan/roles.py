@@ -40,7 +40,8 @@ class Folds(NamedTuple):
 
     @property
     def in_words(self) -> str:
-        return " and ".join(f"'{name}'" for name in self.columns)
+        names = [f"'{name}'" for name in self.columns]
+        return " and ".join([*names[:2], f"{len(names) - 2} more columns"] if names[3:] else names)
 
 
 @dataclass(frozen=True)

@@ -44,8 +44,11 @@ def reloaded_answers():
         (households(60_000), {"area_id", "household_no"}),  # of which a sample has few whole
         (households(number="door"), {"area_id", "door"}),
         (households(agreement=0.7, number="receipt_no"), {"area_id", "receipt_no"}),
-        (households(agreement=0.9, is_shuffled=False), {"area_id", "household_no"}),
-        (reloaded_answers(), {"area_id", *"abcd"}),
+        (households(agreement=0.9, number="home_id", is_shuffled=False), {"area_id", "home_id"}),
+        (reloaded_answers(), {"area_id", *"abcde"}),
+        (households(agreement=0.9, number="episode_no"), {"area_id", "episode_no"}),
+        (reloaded(kg=lambda it: it["kg"].where(it["kg"] > 0.6)), {"shop_id", "kg"}),
+        (reloaded_answers().drop(columns=[*"cde"]), {"area_id", *"ab"}),
         (reloaded(), {"shop_id", "kg"}),
         (reloaded(row_id=range(3300), file=lambda it: it["load"] * 7), {"shop_id", "kg"}),
     ],
@@ -86,3 +89,22 @@ def test_ids_that_only_predict_the_outcome_make_no_group(effect, seed):
         + rng.normal(0, 0.3, n),
     }[effect]
     assert plan_of(rows, target="y").folds == Folds()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_shop_and_a_product_may_all_but_settle_the_outcome(seed):
+    rng = np.random.default_rng(seed)
+    shop, product = rng.integers(30, size=(2, 4000))
+    y = (rng.random((30, 30)) < 0.5)[shop, product] ^ (rng.random(4000) < 0.02)
+    rows = pd.DataFrame({"shop_id": shop, "product_id": product, "y": y})
+    assert plan_of(rows, target="y").folds == Folds()
+
+
+def test_copies_under_new_ids_of_their_group_draw_a_warning(caplog):
+    rng, order = np.random.default_rng(0), np.arange(1800) // 3
+    rows = pd.DataFrame({"order_id": order, "shop_id": order * 7 % 90, "kg": rng.random(1800)})
+    rows["y"] = (rng.random(600) < 0.4)[order]
+    assert plan_of(pd.concat([rows, rows[:600]]), target="y").folds == Folds(group="order_id")
+    assert "copies" not in caplog.text
+    plan_of(pd.concat([rows, rows[:600].assign(order_id=order[:600] + 600)]), target="y")
+    assert "copies of others under another 'order_id'" in caplog.text

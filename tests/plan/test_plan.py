@@ -84,6 +84,9 @@ OF_A_CUSTOMER = "date '2020-01-01' + (n % 30 * 40)::int"
         (f"{DAY} as signed_up", "signed_up", ""),
         (f"{DAY} as ordered_at, n // 4 as order_id", "ordered_at", ""),
         ("1700000000 + n * 999 as rated_at", "rated_at", ""),
+        ("1700000000 + n * 999 as created", "created", ""),
+        ("200101 + n // 50 as part_no", "part_no", "If it is an ID, say"),
+        ("200101 + n // 50 as month_id", "month_id", ""),
         ("1700000000 + n * 999 as revenue", None, ""),
         (f"{OF_A_CUSTOMER} as geburtstag", "geburtstag", "each 'customer' has just one"),
         (f"{DAY} as sold, {DAY} + (n % 3)::int as sent", "sold", "but 'sent' could be"),
@@ -126,10 +129,11 @@ def test_an_id_that_lives_at_one_time_gets_no_weights(caplog):
 @pytest.mark.parametrize(
     ("cells", "role"),
     [
-        ("if(n % 5 < 2, 'c' || n // 5 % 30, 'guest ' || n * 7)", Role.ID),
+        ("if(n % 5 < 2, 'c' || n // 5 % 4, 'guest ' || n * 7)", Role.ID),
         ("if(n % 5 < 2, 'none', 'guest ' || n * 7)", Role.UNUSABLE),
         ("format('${:,}', 500 * (1 + n % 150))", Role.MISTYPED),
         ("n % 150 || '%'", Role.MISTYPED),
+        ("if(n % 2 = 0, '$' || n % 150, n % 150 || '%')", Role.ID),
     ],
 )
 def test_text_with_many_values_is_an_id_if_some_recur_and_it_is_no_amount(cells, role):

@@ -79,7 +79,7 @@ class Models:
         return model
 
     def _add_input(self) -> None:
-        plan, source, group = self._plan, self._source, " and ".join(self._plan.folds.columns)
+        plan, source, group = self._plan, self._source, self._plan.folds.in_words
         hashed = self._hashed_columns()
         read = dict.fromkeys([*self._kept, *hashed])
         query = _select([past_jinja(self._read(c)) for c in read], source.reference)
