@@ -5,8 +5,10 @@ from typing import Literal
 from bertsort_sql.plan.clocks import holds_times
 from bertsort_sql.plan.facts import Facts, fixes_in_all_rows
 from bertsort_sql.plan.groups import has_unnamed_rows, lies_within
+from bertsort_sql.plan.joint_groups import find_joint_group
 from bertsort_sql.plan.roles import Folds
 from bertsort_sql.plan.table import Table
+from bertsort_sql.support.progress import warn
 
 Clock = str | Literal[False] | None  # a column; that there is none; or that it is to be found
 
@@ -43,3 +45,21 @@ def choose_folds(
             "as one group. Fill it in where such a row belongs with others, or it may see them"
         )
     return Folds(time, group=chosen.name), doubts
+
+
+def with_a_joint_group(
+    table: Table, target: Facts, folds: Folds, ids: list[Facts], honest: list[Facts]
+) -> Folds:
+    """For folds that no single column has set. `honest` are those that do not suggest a leak."""
+    columns = {each.name: each for each in [*ids, *honest] if each.name != folds.time}
+    partners = [each for each in columns.values() if 1 < each.n_levels < each.n_rows]
+    if not (joint := find_joint_group(table, target, ids, partners, bool(folds.time))):
+        return folds
+    folds = Folds(folds.time, joint=joint)
+    if set(joint) <= {each.name for each in ids}:  # whose cross then has nothing to learn
+        warn(
+            f"rows with one {folds.in_words} share their outcome, as copies or an order's lines "
+            "do, so they never see each other. If new rows will have the same pairs, give a fold "
+            "key that says which rows belong together"
+        )
+    return folds

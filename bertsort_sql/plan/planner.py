@@ -12,9 +12,8 @@ from bertsort_sql.plan.checks import check_clock, check_orders, check_target
 from bertsort_sql.plan.clocks import choose_clock, fixes, holds_times, is_text_of_times
 from bertsort_sql.plan.facts import Facts, distinct_texts, gather_facts
 from bertsort_sql.plan.features import as_scale, choose_feature
-from bertsort_sql.plan.folds import Clock, choose_folds
+from bertsort_sql.plan.folds import Clock, choose_folds, with_a_joint_group
 from bertsort_sql.plan.groups import GroupSearch
-from bertsort_sql.plan.joint_groups import find_joint_group
 from bertsort_sql.plan.keys import find_key
 from bertsort_sql.plan.leaks import Finding, examine, is_date_of_outcomes
 from bertsort_sql.plan.numbered_ids import is_id
@@ -113,7 +112,8 @@ def plan_table(
             choices[column.name] = Choice(Role.UNUSABLE, reason)
     if outcomes and not (fold_key or folds.group):
         honest = [facts[name] for name, found in findings.items() if not found.evidence]
-        folds = _with_a_joint_group(table, outcomes.target, folds, choices, facts, honest)
+        with_weights = [each for each in with_weights if choices[each.name].role is Role.ID]
+        folds = with_a_joint_group(table, outcomes.target, folds, with_weights, honest)
     for name in (name for name in findings if name not in roles):
         _warn_of(name, findings[name], choices[name])
     in_order = {name: choices[name] for name in table.types}
@@ -158,30 +158,6 @@ def _find_leaks(
             "own target. Drop the copies, or make them after encoding"
         )
     return findings, folds, doubts + more
-
-
-def _with_a_joint_group(
-    table: Table,
-    target: Facts,
-    folds: Folds,
-    choices: Mapping[str, Choice],
-    facts: Mapping[str, Facts],
-    honest: list[Facts],
-) -> Folds:
-    ids = [name for name, choice in choices.items() if choice.role is Role.ID]
-    partners = [facts[name] for name in dict.fromkeys([*ids, *(each.name for each in honest)])]
-    partners = [it for it in partners if 1 < it.n_levels < it.n_rows and it.name != folds.time]
-    anchors = [facts[name] for name in ids]
-    if not (joint := find_joint_group(table, target, anchors, partners, bool(folds.time))):
-        return folds
-    folds = Folds(folds.time, joint=joint)
-    if set(joint) <= set(ids):  # whose cross then has nothing to learn
-        warn(
-            f"rows with one {folds.in_words} share their outcome, as copies or an order's lines "
-            "do, so they never see each other. If new rows will have the same pairs, give a fold "
-            "key that says which rows belong together"
-        )
-    return folds
 
 
 def _warn_of(name: str, found: Finding, choice: Choice) -> None:

@@ -172,7 +172,7 @@ def test_a_key_is_no_fold_key_where_copies_of_a_row_have_their_own(here):
     rows = rows.repeat(1 + 2 * rows[:, 2], axis=0).tolist()
     header = ["row_id", "shop_id", "cents", "bought"]
     write_csv(here, [header, *([n, *row] for n, row in enumerate(rows))])
-    assert "drawn by a hash of each row" in run("init", here, "--target-column=bought")
+    assert "drawn by 'shop_id' and 'cents'" in run("init", here, "--target-column=bought")
     assert "row_id as varchar" not in Path("models/sales/sales_input.sql").read_text().lower()
 
 

@@ -34,6 +34,9 @@ NEW = {
 STRANGERS = loans("range(9000, 9300)", member="if(id % 10 = 0, id % 300, id)")
 TABLES = {"loans": loans(), "strangers": STRANGERS} | REKEYED | ORDINARY | NEW
 TABLES["other_split"] = f"select * replace (id // 2 % 2 + 1 - id % 2 as branch) from ({loans()})"
+# Three rows have moved, and new rows of the same members hide that.
+TABLES["edited"] = f"""{loans(key="if(id % 200 = 7, id + 9000, id)")}
+    union all {loans("range(607, 1200, 200)", member="(id - 600) // 2")}"""
 TABLES["later"] = loans()
 TABLES["new_strangers"] = f"{loans()} union all {STRANGERS} where id < 9060"
 TABLES["rounded"] = "select 1 as id, 1e17::double as member"
@@ -89,6 +92,7 @@ def build(folder, engine=None):
         **with_every_encoder("other_rows"),
         **with_every_encoder("rounded"),
         rounded_counts=call("level_counts", raw("rounded"), "'member'"),
+        of_edited=encode("edited"),
         as_a_view=VIEW + encode("renumbered"),
         past_the_filter=encode("renumbered", "early_means"),
         split_anew=call("target_encode", raw("other_split"), "'member', ref('half_means'), 'loan'"),
@@ -134,6 +138,9 @@ class Batches:
     def test_rows_that_may_be_the_fits_own_need_the_users_word(self, night, table):
         assert "others stand in their place" in night.errors[f"of_{table}"]
         assert f"told_{table}" not in night.errors
+
+    def test_a_few_rows_that_may_have_moved_draw_a_warning(self, night):
+        assert "--select means+ --vars '{bertsort_refit: [means]}'" in night.warnings["of_edited"]
 
     def test_nor_are_rows_that_only_changed_sides_of_the_filter(self, night):
         assert "may now pass for new ones" in night.warnings["split_anew"]

@@ -69,16 +69,6 @@ def test_a_group_of_two_columns_shares_a_fold(tmp_path):
     assert len(rows.groupby(["area_id", "household_no", "fold_key"])) == 450
     assert rows["fold_key"].nunique() == 450
 
-    # Too few to fail the build. The new rows hide that the others have only moved.
-    people = households(1800)
-    moved = people[:9].assign(household_no=people["household_no"][:9] + 100)
-    shop.load_frames(people=pd.concat([moved, moved, people[9:]]))
-    said = shop.night().warnings["people_features"]
-    assert "others stand in their place" in said
-    assert (
-        "`dbt build --select people_weights+ --vars '{bertsort_refit: [people_weights]}'`" in said
-    )
-
 
 def test_a_bad_night_stops_neither_the_scoring_table_nor_a_rollback(tmp_path):
     rows, margin = orders(600)

@@ -43,10 +43,12 @@
         ) as bertsort_is_rekeyed,
         coalesce(labelled_alike > labelled_short + 2, false) as bertsort_looks_alike,
         all_new as bertsort_new, recorded as bertsort_recorded, missing as bertsort_missing,
-        trained_strangers as bertsort_trained_strangers, new_strangers as bertsort_new_strangers
+        trained_strangers as bertsort_trained_strangers, new_strangers as bertsort_new_strangers, moved as bertsort_moved
     from (
         select
             {%- for name in counts + ['trained_short', 'labelled_short', 'with_totals'] %} max(c_{{ name }}) as {{ name }},{% endfor %}
+            {#- A row whose key has moved leaves each of its IDs with a row gone and a stranger. One whose ID was corrected does not. #}
+            min(c_moved) as moved,
             max(case when ids_grown >= 20 and ids_grown * 2 > n_ids then 1 else 0 end) as has_grown,
             {#- By chance, an ID is about as often short of its rows as it has just as many. #}
             max(case when c_trained > 3 * trained_ids_short then c_trained else 0 end) as trained_alike,
@@ -57,6 +59,7 @@
                 sum(least(id_fitted, 1)) as n_ids,
                 sum(case when id_fitted <= 20 and id_trained between id_fitted + 1 and id_fitted * 2 then 1 else 0 end) as ids_grown,
                 count(id_total) as c_with_totals,
+                sum(least(greatest(id_fitted - id_trained + trained_stranger, 0), trained_stranger)) as c_moved,
                 {%- for rows in ['trained', 'labelled'] %}
                 sum(greatest(id_fitted - id_{{ rows }}, 0)) as c_{{ rows }}_short,
                 sum(case when id_{{ rows }} < id_fitted then 1 else 0 end) as {{ rows }}_ids_short,
@@ -136,7 +139,7 @@
 {#- The audit's answers today, by name. -#}
 {% macro _findings(audit) %}
     {% set found, row = {}, run_query(bertsort_sql._whole_query(audit)).rows[0] %}
-    {% for name in ['is_proved', 'is_rekeyed', 'looks_alike', 'n_new', 'recorded', 'missing', 'trained_strangers', 'new_strangers'] %}
+    {% for name in ['is_proved', 'is_rekeyed', 'looks_alike', 'n_new', 'recorded', 'missing', 'trained_strangers', 'new_strangers', 'moved'] %}
         {% do found.update({name: (row[loop.index0] or 0) | int}) %}
     {% endfor %}
     {{ return(found) }}

@@ -41,15 +41,15 @@
     Without their target they are most likely new rows to score. -#}
 {% macro _check_changed_rows(caller_name, relation, found, fitted, fit) %}
     {% set is_all_new = found.missing == found.recorded and found.recorded > 0 and found.new_strangers >= found.recorded %}
-    {% set n_replaced = [found.missing, found.trained_strangers] | min %}
+    {% set are_replaced = [found.missing, found.trained_strangers] | min * 50 > found.recorded %}
     {% set refit = bertsort_sql._refit_commands(bertsort_sql._node_of(fitted)) %}
     {% set replaced = "rows that " ~ fitted.identifier ~ " was fitted on are gone, and others stand in their place. "
         ~ "If some are the same rows with another '" ~ fit.fold_key ~ "', the target leaks, so use a key that lasts. To settle it, "
         ~ ('run ' ~ refit if refit else 'refit it') ~ '. Or, to keep the fit, pass trained= with a condition that its own rows meet'
         ~ (', or fold_key=none if these are all other rows.' if found.missing == found.recorded else '.') %}
-    {% if n_replaced * 50 > found.recorded and fit.target | lower in bertsort_sql._built_columns(relation) %}
+    {% if are_replaced and fit.target | lower in bertsort_sql._built_columns(relation) %}
         {% do bertsort_sql._fail(caller_name, replaced) %}
-    {% elif n_replaced or found.looks_alike or (fit.watermark_column and is_all_new) %}
+    {% elif are_replaced or (found.missing and found.moved) or found.looks_alike or (fit.watermark_column and is_all_new) %}
         {% do bertsort_sql._warn(replaced) %}
     {% elif found.n_new and not found.is_proved %}
         {% do bertsort_sql._warn("rows that " ~ fitted.identifier ~ " was fitted on may now pass for new ones, as after "
