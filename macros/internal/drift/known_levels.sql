@@ -66,7 +66,7 @@ labels as (
         when was_stored = 1 or ({{ has_role(fit, ['boolean']) }} and cell_text in ('true', 'false')) then cell_text
     end as label_text,
     case when {{ is_number }} then max(was_stored) over (
-        partition by place, {{ text_key("case when " ~ is_number ~ " then ltrim(replace(cell_text, '0', ' ')) end") }}
+        partition by place, {{ text_key("case when " ~ is_number ~ " then ltrim(replace(cell_text, '0', ' ') || '|') end") }}
     ) end as has_other_zeros
     from ({{ bertsort_sql._texts_with_codes(fit, lookup) }}) as coded
 ),
