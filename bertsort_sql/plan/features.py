@@ -73,7 +73,7 @@ def _has_regulars(column: Facts) -> bool:
     """Whether many rows are of values that come often, however long the tail of the others is."""
     counts = column.values.value_counts()
     regulars = counts[counts >= _ROWS_OF_A_REGULAR].iloc[1:]  # the first may stand for "none"
-    return bool(10 * regulars.sum() >= counts.sum())
+    return bool(10 * regulars.sum() > counts.sum())
 
 
 def _as_no_category(column: Facts) -> Choice | None:
