@@ -21,7 +21,7 @@
             ~ bertsort_sql._name_of_node(tested) ~ ' --full-refresh`.'],
     } %}
     {% for fault, own in rows | groupby('fault') %}
-        {% do said.append("'" ~ given.column ~ "' has " ~ words[fault][0] ~ ', in ' ~ own | sum(attribute='n_rows') | int ~ ' of its rows: '
+        {% do said.append("'" ~ given.column ~ "' has " ~ words[fault][0] ~ ', in ' ~ own | map(attribute='n_rows') | sum | int ~ ' of its rows: '
             ~ bertsort_sql._some_values(own | map(attribute='value') | sort) ~ '. ' ~ words[fault][1]) %}
     {% endfor %}
     {{ return(said | join(' ')) }}
