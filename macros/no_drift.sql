@@ -121,7 +121,7 @@ select {{ bertsort_sql._typed_literal(column) }}, '{{ finding }}', {{ bertsort_s
 
 
 {% macro _about_drift(rows, given) %}
-    {% set rule, lines, unranked = bertsort_sql._drift_rule(), [], [] %}
+    {% set rule, lines, unranked, written = bertsort_sql._drift_rule(), [], [], bertsort_sql._written %}
     {% for column, own in rows | groupby('column_name') %}
         {% set own, findings = own | sort(attribute='finding') | sort(attribute='nth'), [] %}
         {% for row in own %}
@@ -129,14 +129,14 @@ select {{ bertsort_sql._typed_literal(column) }}, '{{ finding }}', {{ bertsort_s
             {% set alike = [row] if is_shift else own | selectattr('finding', 'eq', row.finding) | list %}
             {% set subject = rule.words[row.finding].format(
                 values=row.value if row.finding == 'type' else bertsort_sql._some_values(alike | map(attribute='value') | select('string') | list),
-                role=given.fit.roles.get(column), low='%g' | format(row.low or 0), high='%g' | format(row.high or 0),
+                role=given.fit.roles.get(column), low=written('{:g}', row.low or 0), high=written('{:g}', row.high or 0),
             ) %}
             {% if not row.batch_rows %}
                 {% do findings.append(subject) %}
             {% elif row == alike[0] %}
                 {% do findings.append(rule.finding.format(
-                    subject=subject, n_rows='{:,}'.format(row.n_rows | int), batch_rows='{:,}'.format(row.batch_rows | int),
-                    now='%.3g%%' | format(100 * row.n_rows / row.batch_rows), then='%.3g%%' | format(100 * row.fraction_at_fit),
+                    subject=subject, n_rows=written('{:,}', row.n_rows | int), batch_rows=written('{:,}', row.batch_rows | int),
+                    now=written('{:.3g}', 100 * row.n_rows / row.batch_rows) ~ '%', then=written('{:.3g}', 100 * row.fraction_at_fit) ~ '%',
                 )) %}
             {% endif %}
             {% do unranked.extend([column] if row.finding == 'new' and given.fit.roles[column] == 'scale' and given.lookup is not none else []) %}

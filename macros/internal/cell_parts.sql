@@ -71,7 +71,7 @@
     {% for choice in boxes.choices if bertsort_sql._as_one_choice(choice, boxes) != choice %}
         {% do wholes.append((0 - choice | replace(' ', '') | length, choice)) %}
     {% endfor %}
-    {% for _, choice in wholes | sort(attribute=0) %}
+    {% for _, choice in wholes | sort(attribute='0') %}
         {% set key.sql = 'replace(' ~ key.sql ~ ', ' ~ bertsort_sql._plain_choice(choice) ~ ', '
             ~ bertsort_sql._plain_choice(bertsort_sql._as_one_choice(choice, boxes)) ~ ')' %}
     {% endfor %}

@@ -49,3 +49,10 @@
     {% endfor %}
     {{ return(shown | join(', ') ~ (', ...' if values[8:] else '')) }}
 {% endmacro %}
+
+
+{#- dbt Fusion gives a format such as {:g} back as it is. -#}
+{% macro _written(format, number) %}
+    {% set text = format.format(number) %}
+    {{ return(text if text != format else (number | round(4)) | string) }}
+{% endmacro %}
