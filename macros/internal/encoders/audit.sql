@@ -59,7 +59,7 @@
                 sum(least(id_fitted, 1)) as n_ids,
                 sum(case when id_fitted <= 20 and id_trained between id_fitted + 1 and id_fitted * 2 then 1 else 0 end) as ids_grown,
                 count(id_total) as c_with_totals,
-                sum(least(greatest(id_fitted - id_trained + trained_stranger, 0), trained_stranger)) as c_moved,
+                sum(greatest({{ bertsort_sql._cast('trained_stranger - greatest(id_trained - id_fitted, 0)', 'BIGINT') }}, 0)) as c_moved,
                 {%- for rows in ['trained', 'labelled'] %}
                 sum(greatest(id_fitted - id_{{ rows }}, 0)) as c_{{ rows }}_short,
                 sum(case when id_{{ rows }} < id_fitted then 1 else 0 end) as {{ rows }}_ids_short,
